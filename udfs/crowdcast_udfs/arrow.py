@@ -1,0 +1,55 @@
+"""Conversions between Arrow columns and numpy arrays."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from crowdcast_udfs.arrays import Floats
+
+
+def _offsets(lengths: Sequence[int]) -> list[int]:
+    return [0, *np.cumsum(lengths, dtype=np.int64).tolist()]
+
+
+def _spans(column: pa.Array) -> list[tuple[int, int]]:
+    return list(pairwise(_offsets(pc.list_value_length(column).fill_null(0).to_numpy())))
+
+
+def read_lists(column: pa.Array) -> list[Floats]:
+    """One array a row. A null list is empty, and a null value is NaN."""
+    values = np.array(pc.list_flatten(column).to_numpy(zero_copy_only=False), dtype=np.float64)
+    return [values[start:end] for start, end in _spans(column)]
+
+
+def read_nested_lists(column: pa.Array) -> list[tuple[Floats, ...]]:
+    lists = read_lists(pc.list_flatten(column))
+    return [tuple(lists[start:end]) for start, end in _spans(column)]
+
+
+def finite(values: Sequence[float | None]) -> pa.Array:
+    """Doubles, with null for what is missing or has overflowed."""
+    numbers = np.array(values, dtype=np.float64)
+    return pa.array(numbers, mask=~np.isfinite(numbers))
+
+
+def joined(arrays: Sequence[Floats]) -> pa.Array:
+    return pa.array(np.concatenate([np.empty(0), *arrays]))
+
+
+def struct(fields: Mapping[str, pa.Array]) -> pa.Array:
+    return pa.StructArray.from_arrays(list(fields.values()), list(fields))
+
+
+def lists(lengths: Sequence[int], values: pa.Array) -> pa.Array:
+    return pa.ListArray.from_arrays(pa.array(_offsets(lengths), pa.int32()), values)
+
+
+def maps(rows: Sequence[Mapping[str, float]]) -> pa.Array:
+    return pa.MapArray.from_arrays(
+        pa.array(_offsets([len(row) for row in rows]), pa.int32()),
+        pa.array([name for row in rows for name in row], pa.string()),
+        finite([value for row in rows for value in row.values()]),
+    )

@@ -1,0 +1,1 @@
+"""Compiled inner loops. Importing any module here loads numba."""

@@ -1,0 +1,23 @@
+"""How kernels are compiled: once per install, and without the GIL so that threads help."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from numba import njit
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def helper(function: Function) -> Function:
+    """For code that only kernels call: it is cached with them and needs no Python entry point."""
+    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, njit(**options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """For a helper that takes a function: numba can cache its caller only if it is inlined."""
+    return cast(Function, njit(inline="always", error_model="numpy")(function))

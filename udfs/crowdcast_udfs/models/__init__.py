@@ -1,0 +1,1 @@
+"""Forecast models: one file each, listed in `crowdcast_udfs.registry`."""

@@ -1,0 +1,92 @@
+"""What every forecast model takes and returns."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from statistics import NormalDist
+
+import numpy as np
+
+from crowdcast_udfs.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Order:
+    """SARIMA(p,d,q)(P,D,Q); the default is the thesis's."""
+
+    p: int = 6
+    d: int = 1
+    q: int = 2
+    seasonal_p: int = 2
+    seasonal_d: int = 1
+    seasonal_q: int = 0
+
+
+@dataclass(frozen=True)
+class Window:
+    """All that is known at one cutoff."""
+
+    y: Floats
+    horizon: int
+    season: int
+    level: float = 80.0
+    # Each starts where `y` starts, and may run on past the cutoff.
+    regressors: tuple[Floats, ...] = ()
+    order: Order = Order()
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How well a model explains the past; a measure that does not apply is None."""
+
+    sse: float | None = None
+    mae: float | None = None
+    loglik: float | None = None
+    aic: float | None = None
+    bic: float | None = None
+    parameters: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    mean: Floats
+    typical: Floats
+    lower: Floats
+    upper: Floats
+    fit: Fit = Fit()
+
+
+Model = Callable[[Window], Forecast]
+
+
+class CannotFitError(Exception):
+    """The model does not suit this series. The argument becomes the row's `status`."""
+
+
+def normal_forecast(mean: Floats, deviation: Floats, level: float, fit: Fit) -> Forecast:
+    margin = NormalDist().inv_cdf(0.5 + level / 200) * deviation
+    return Forecast(mean, mean, mean - margin, mean + margin, fit)
+
+
+def measure_fit(
+    errors: Floats,
+    parameters: Mapping[str, float],
+    loglik: float | None = None,
+    n_estimated: int = 0,
+) -> Fit:
+    n = len(errors)
+    if n == 0:
+        return Fit()
+    sse, mae = float(errors @ errors), float(np.abs(errors).sum() / n)
+    if loglik is None:
+        return Fit(sse, mae, parameters=parameters)
+    aic, bic = 2 * n_estimated - 2 * loglik, n_estimated * float(np.log(n)) - 2 * loglik
+    return Fit(sse, mae, loglik, aic, bic, parameters)
+
+
+def root_mean_square(values: Floats) -> float:
+    """Safe for values whose squares would overflow or vanish."""
+    largest = float(np.abs(values).max(initial=0.0))
+    if largest == 0:
+        return 0.0
+    scaled = values / largest
+    return largest * float(scaled @ scaled / len(values)) ** 0.5
