@@ -1,0 +1,1 @@
+"""Read files and relations into typed tables under our column names."""

@@ -1,0 +1,73 @@
+"""Run the bundled dbt project through dbt's own runner."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from crowdcast.errors import CrowdcastError
+
+Progress = Callable[[str], None]
+
+
+def project_dir() -> Path:
+    """A wheel carries the project inside the package; in a checkout it is the root."""
+    package = Path(__file__).resolve().parent
+    bundled = package / "dbt_project"
+    return bundled if bundled.is_dir() else package.parent
+
+
+def as_plain_text(value: str) -> str:
+    """dbt renders a var that is text as Jinja, which a path must not be."""
+    return value.replace("{", "{{ '{' }}")
+
+
+def build(variables: Mapping[str, Any], progress: Progress, selection: Sequence[str] = ()) -> None:
+    """All that dbt writes, apart from the results, goes to a folder that is then removed."""
+    from dbt.cli.main import dbtRunner
+
+    def on_event(event: Any) -> None:
+        if event.info.name == "LogStartLine":
+            node = event.data.node_info
+            if node.resource_type == "model":
+                name = node.node_name.split("__")[-1]
+                progress(f"[{event.data.index}/{event.data.total}] {name}")
+
+    with tempfile.TemporaryDirectory(prefix="crowdcast-", ignore_cleanup_errors=True) as scratch:
+        os.environ["CROWDCAST_WORK_FILE"] = str(Path(scratch, "crowdcast_work.duckdb"))
+        arguments = [
+            "build",
+            *("--project-dir", str(project_dir())),
+            *("--profiles-dir", str(project_dir() / "profiles")),
+            *("--profile", "crowdcast", "--target", "duckdb"),
+            *("--target-path", scratch, "--log-path", scratch),
+            *("--log-level", "none", "--log-level-file", "none"),
+            *("--exclude-resource-type", "unit_test"),
+            *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
+            *("--vars", json.dumps(variables, default=str, ensure_ascii=False)),
+            *selection,
+        ]
+        outcome = dbtRunner(callbacks=[on_event]).invoke(arguments)
+    if not outcome.success:
+        raise CrowdcastError("\n".join(dict.fromkeys(_failures(outcome))))
+
+
+def _failures(outcome: Any) -> list[str]:
+    if outcome.exception:
+        return [_without_dbt_frame(str(outcome.exception) or "The build was interrupted.")]
+    return [
+        f"The check {result.node.name} failed. This is a fault in crowdcast: please report it."
+        if result.status == "fail"
+        else _without_dbt_frame(result.message)
+        for result in outcome.result
+        if result.status in ("error", "fail")
+    ]
+
+
+def _without_dbt_frame(message: str) -> str:
+    frame = re.compile(r"\s*((Compilation|Runtime|Database) Error\b|> (in|called by) )")
+    lines = [line.removeprefix("  ") for line in message.splitlines() if not frame.match(line)]
+    return "\n".join(lines).strip()

@@ -1,0 +1,58 @@
+name: crowdcast
+version: 0.1.0
+config-version: 2
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+profile: crowdcast
+
+test-paths: [tests/data]
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+  require_generic_test_arguments_property: true
+
+on-run-start: "{{ crowdcast.begin_build() }}"
+on-run-end: "{{ crowdcast.publish(results) }}"
+
+models:
+  crowdcast:
+    +schema: crowdcast
+    +materialized: table
+    staging:
+      +materialized: view
+
+# docs/settings.md explains each var; macros/settings/settings.sql checks it.
+vars:
+  # Inputs: a file, folder or glob, a list of those, or the name of a relation.
+  crowdcast_tasks:
+  crowdcast_jobs:
+  crowdcast_columns: {}  # our column name: yours
+  crowdcast_timezone: UTC  # for times that carry no zone
+
+  # Where results are published when crowdcast is the root project.
+  crowdcast_db: crowdcast.duckdb
+
+  crowdcast_as_of:  # a time or `now`; by default, the last usable task
+  crowdcast_preset:  # `thesis`: the paper's own filters and test design
+
+  # Cleaning.
+  crowdcast_earliest_year: 2000  # an earlier time is a placeholder such as 1970
+  crowdcast_stray_days: 180  # a few tasks this far from the rest of their job are misdated
+  crowdcast_inactive_days: 14  # a job silent for this long is no longer running
+  crowdcast_thesis_min_speed: 5  # tokens a minute; for the thesis preset only
+  crowdcast_thesis_max_speed: 224
+
+  # Forecasts.
+  crowdcast_models: [persistence, seasonal_naive, holt_winters, sarima, sarimax]
+  crowdcast_metrics: [hours, tasks]
+  crowdcast_horizon: 24  # hours ahead
+  crowdcast_level: 80  # interval coverage in percent
+  crowdcast_history_hours: 2016  # a model sees at most these twelve weeks
+  crowdcast_sarima_order: [6, 1, 2]
+  crowdcast_sarima_seasonal_order: [2, 1, 0]
+  crowdcast_sarimax_regressors: [contributors]  # also: tokens, tasks; each from 24 hours earlier
+
+  # Backtests.
+  crowdcast_backtest_windows: 7  # the latest cutoffs of each job
+  crowdcast_backtest_jobs: 200  # the most recently active jobs
+  crowdcast_backtest_step: 24  # hours between cutoffs

@@ -1,0 +1,38 @@
+{# Time arithmetic goes through seconds since 1970, so that no session zone can affect it. #}
+
+{% macro seconds(time) -%}
+    {{ adapter.dispatch('seconds', 'crowdcast')(time) }}
+{%- endmacro %}
+
+{% macro default__seconds(time) -%}
+    (epoch_us({{ time }}) / 1e6)
+{%- endmacro %}
+
+
+{% macro from_seconds(seconds) -%}
+    {{ adapter.dispatch('from_seconds', 'crowdcast')(seconds) }}
+{%- endmacro %}
+
+{% macro default__from_seconds(seconds) -%}
+    to_timestamp({{ seconds }})
+{%- endmacro %}
+
+
+{% macro hour_of(time) -%}
+    {{ crowdcast.from_seconds('floor(' ~ crowdcast.seconds(time) ~ ' / 3600) * 3600') }}
+{%- endmacro %}
+
+
+{% macro add_hours(time, hours) -%}
+    {{ crowdcast.from_seconds(crowdcast.seconds(time) ~ ' + (' ~ hours ~ ') * 3600e0') }}
+{%- endmacro %}
+
+
+{% macro hours_between(start, end) -%}
+    (({{ crowdcast.seconds(end) }} - {{ crowdcast.seconds(start) }}) / 3600)
+{%- endmacro %}
+
+
+{% macro time_literal(moment) -%}
+    {{ crowdcast.from_seconds(moment.timestamp() if moment else 'cast(null as double)') }}
+{%- endmacro %}

@@ -1,0 +1,19 @@
+{# Stop early, with one message, on whatever would otherwise fail many models late. #}
+{% macro begin_build() %}
+    {% if execute and flags.WHICH in ('build', 'run') %}
+        {% do crowdcast.require_plugin() %}
+        {% set known = crowdcast.settings() | list + crowdcast.input_names() %}
+        {% for name in invocation_args_dict.vars or {} if name.startswith('crowdcast_') and name[10:] not in known %}
+            {% do exceptions.raise_compiler_error(
+                'There is no var ' ~ name ~ '. After crowdcast_ comes one of: ' ~ known | sort | join(', ') ~ '.'
+            ) %}
+        {% endfor %}
+        {% if crowdcast.publishes() %}
+            {% do crowdcast.call_plugin(
+                'open_results',
+                path=var('crowdcast_db'),
+                mart_names=crowdcast.marts() | map(attribute='alias') | list
+            ) %}
+        {% endif %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,44 @@
+{# The inputs that were given, by name. #}
+{% macro inputs() %}
+    {% set given = {} %}
+    {% for name in crowdcast.input_names() if var('crowdcast_' ~ name) %}
+        {% do given.update({name: var('crowdcast_' ~ name)}) %}
+    {% endfor %}
+    {{ return(given) }}
+{% endmacro %}
+
+
+{% macro input_names() %}
+    {{ return(['tasks', 'jobs']) }}
+{% endmacro %}
+
+
+{# Whether the models that need a task log are built. #}
+{% macro has_log() %}
+    {{ return(true if var('crowdcast_tasks') else false) }}
+{% endmacro %}
+
+
+{% macro is_thesis() %}
+    {{ return(var('crowdcast_preset') == 'thesis') }}
+{% endmacro %}
+
+
+{# The table that `load_input` fills for a staging model. #}
+{% macro input_table(name) %}
+    {% do var('crowdcast_' ~ name) %}  {# rendering it records the lineage of a ref() in it #}
+    {{ return(this.incorporate(path={'identifier': 'crowdcast_input_' ~ name})) }}
+{% endmacro %}
+
+
+{% macro load_input(name) %}
+    {% if execute %}
+        {% do crowdcast.call_plugin(
+            'load_input',
+            name=name,
+            given=var('crowdcast_' ~ name),
+            table=crowdcast.input_table(name) | string,
+            options={'columns': var('crowdcast_columns'), 'timezone': crowdcast.timezone()}
+        ) %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,82 @@
+{# Every var but the inputs, with its value. Stops at the first value that is not allowed. #}
+{% macro settings() %}
+    {% set ranges = {
+        'earliest_year': [1900, 2100],
+        'stray_days': [1, 100000],
+        'inactive_days': [1, 100000],
+        'thesis_min_speed': [0, 100000],
+        'thesis_max_speed': [1, 100000],
+        'horizon': [1, 2000],
+        'level': [1, 99],
+        'history_hours': [50, 1000000],
+        'backtest_windows': [0, 1000000],
+        'backtest_jobs': [0, 1000000],
+        'backtest_step': [1, 10000],
+    } %}
+    {% set choices = {
+        'models': ['persistence', 'seasonal_naive', 'holt_winters', 'sarima', 'sarimax'],
+        'metrics': ['hours', 'tasks'],
+        'sarimax_regressors': ['contributors', 'tokens', 'tasks'],
+    } %}
+    {% set orders = {'sarima_order': [24, 2, 24], 'sarima_seasonal_order': [4, 2, 4]} %}
+    {% set values = {} %}
+
+    {% for name, (low, high) in ranges.items() %}
+        {% set value = var('crowdcast_' ~ name) %}
+        {% if not (value | string).isdigit() or not low <= value | int <= high %}
+            {% do crowdcast.refuse_setting(name, 'a whole number from ' ~ low ~ ' to ' ~ high) %}
+        {% endif %}
+        {% do values.update({name: value | int}) %}
+    {% endfor %}
+
+    {% for name, allowed in choices.items() %}
+        {% set value = crowdcast.list_setting(name) %}
+        {% if not value or value | reject('in', allowed) | list %}
+            {% do crowdcast.refuse_setting(name, 'one or more of ' ~ allowed | join(', ')) %}
+        {% endif %}
+        {% do values.update({name: value}) %}
+    {% endfor %}
+
+    {% for name, highest in orders.items() %}
+        {% set value = var('crowdcast_' ~ name) %}
+        {% set wanted = 'a list of three whole numbers, at most ' ~ highest %}
+        {% if value is not sequence or value | select('integer') | list | length != 3 or value | length != 3 %}
+            {% do crowdcast.refuse_setting(name, wanted) %}
+        {% endif %}
+        {% for term, limit in zip(value, highest) if not 0 <= term <= limit %}
+            {% do crowdcast.refuse_setting(name, wanted) %}
+        {% endfor %}
+        {% do values.update({name: value}) %}
+    {% endfor %}
+
+    {% if var('crowdcast_preset') not in (none, 'none', 'thesis') %}
+        {% do crowdcast.refuse_setting('preset', '`thesis`, or left out') %}
+    {% endif %}
+    {% if var('crowdcast_columns') is not mapping %}
+        {% do crowdcast.refuse_setting('columns', 'a mapping such as {submitted_at: Finished}') %}
+    {% endif %}
+    {% set as_of = crowdcast.given_as_of() %}
+    {% do values.update({
+        'preset': var('crowdcast_preset'),
+        'columns': var('crowdcast_columns'),
+        'timezone': crowdcast.timezone(),
+        'as_of': as_of.isoformat() if as_of else none,
+        'db': var('crowdcast_db'),
+    }) %}
+    {{ return(values) }}
+{% endmacro %}
+
+
+{% macro refuse_setting(name, wanted) %}
+    {% do exceptions.raise_compiler_error(
+        'The var crowdcast_' ~ name ~ ' must be ' ~ wanted ~ '; it is `' ~ var('crowdcast_' ~ name) ~ '`.'
+    ) %}
+{% endmacro %}
+
+
+{# A list, or one text with commas. #}
+{% macro list_setting(name) %}
+    {% set value = var('crowdcast_' ~ name) %}
+    {% set items = value if value is sequence and value is not string else (value | string).split(',') %}
+    {{ return(items | map('string') | map('trim') | map('lower') | unique | list) }}
+{% endmacro %}

@@ -1,0 +1,61 @@
+{{ config(enabled=crowdcast.has_log()) }}
+
+{%- set earliest = "timestamptz '" ~ var('crowdcast_earliest_year') | int ~ "-01-01 00:00:00+00'" %}
+
+with jobs as (
+
+    select * from {{ ref('stg_crowdcast__jobs') }}
+
+),
+
+-- Exports write 0, -1 and 1970 for "not set".
+without_placeholders as (
+
+    select
+        source_name,
+        row_fault,
+        job_id,
+        title,
+        description,
+        job_type,
+        language,
+        unread_values,
+        case
+            when n_entities >= 0 then n_entities
+            else {{ crowdcast.count_entries('entities') }}
+        end as n_entities,
+        case when created_at >= {{ earliest }} then created_at end as created_at,
+        case when deadline_at >= {{ earliest }} then deadline_at end as deadline_at,
+        case when closed_at >= {{ earliest }} then closed_at end as closed_at,
+        case when target_tasks > 0 then target_tasks end as target_tasks,
+        case when target_tokens > 0 then target_tokens end as target_tokens,
+        case when hourly_rate > 0 then hourly_rate end as hourly_rate
+    from jobs
+
+),
+
+-- Of two rows for one job, the one that has moved on further is likelier to be the newer.
+ranked as (
+
+    select
+        *,
+        row_number() over (
+            partition by job_id, row_fault
+            order by
+                closed_at desc nulls last, target_tasks desc nulls last,
+                deadline_at desc nulls last, target_tokens desc nulls last,
+                created_at asc, hourly_rate asc, n_entities asc, job_type asc, language asc,
+                title asc, description asc, unread_values asc, source_name asc
+        ) as copy_number
+    from without_placeholders
+
+)
+
+select
+    *,
+    case
+        when row_fault is not null then 'malformed_row'
+        when job_id is null then 'missing_job_id'
+        when copy_number > 1 then 'duplicate'
+    end as reason
+from ranked

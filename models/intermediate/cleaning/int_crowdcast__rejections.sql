@@ -1,0 +1,151 @@
+{{ config(enabled=crowdcast.has_log()) }}
+
+{%- set earliest = "timestamptz '" ~ var('crowdcast_earliest_year') | int ~ "-01-01 00:00:00+00'" %}
+{%- set as_of = crowdcast.time_literal(crowdcast.given_as_of()) %}
+{#- A day's grace allows for a clock, or a zone, that is set wrong. #}
+{%- set tomorrow = crowdcast.add_hours(crowdcast.time_literal(run_started_at), 24) %}
+
+with jobs as (
+
+    select * from {{ ref('int_crowdcast__job_rows') }}
+    where reason is null and created_at <= {{ tomorrow }}
+
+),
+
+screened as (
+
+    select
+        tasks.row_id,
+        tasks.job_id,
+        tasks.task_id,
+        {{ crowdcast.hour_of('tasks.submitted_at') }} as hour_at,
+        case
+            when tasks.row_fault is not null then 'malformed_row'
+            when tasks.job_id is null then 'missing_job_id'
+            when tasks.submitted_at_unread is not null then 'unreadable_time'
+            when tasks.submitted_at is null then 'missing_time'
+            when tasks.submitted_at < {{ earliest }} then 'impossible_time'
+            when tasks.submitted_at > greatest({{ tomorrow }}, {{ as_of }}) then 'future_time'
+            when tasks.submitted_at > {{ as_of }} then 'after_as_of'
+            when tasks.submitted_at < jobs.created_at then 'before_job_created'
+        end as reason
+    from {{ ref('stg_crowdcast__tasks') }} as tasks
+    left join jobs on tasks.job_id = jobs.job_id
+
+),
+
+active_hours as (
+
+    select
+        job_id,
+        hour_at,
+        count(*) as n_tasks,
+        lag(hour_at) over (partition by job_id order by hour_at) as previous_hour_at
+    from screened
+    where reason is null
+    group by job_id, hour_at
+
+),
+
+-- A long silence starts a new spell of work.
+hours_in_spells as (
+
+    select
+        *,
+        count(
+            case
+                when
+                    {{ crowdcast.hours_between('previous_hour_at', 'hour_at') }}
+                    > 24 * {{ var('crowdcast_stray_days') | int }}
+                    then 1
+            end
+        ) over (partition by job_id order by hour_at) as spell
+    from active_hours
+
+),
+
+spells as (
+
+    select
+        job_id,
+        spell,
+        count(*) <= 3 and sum(n_tasks) <= 20 as is_tiny,
+        row_number() over (partition by job_id order by sum(n_tasks) desc, spell desc) as size_rank
+    from hours_in_spells
+    group by job_id, spell
+
+),
+
+stray_hours as (
+
+    select
+        hours_in_spells.job_id,
+        hours_in_spells.hour_at
+    from hours_in_spells
+    inner join spells
+        on hours_in_spells.job_id = spells.job_id and hours_in_spells.spell = spells.spell
+    where spells.is_tiny and spells.size_rank > 1
+
+),
+
+dated as (
+
+    select
+        screened.row_id,
+        screened.job_id,
+        screened.task_id,
+        coalesce(
+            screened.reason, case when stray_hours.job_id is not null then 'stray_time' end
+        ) as reason
+    from screened
+    left join stray_hours
+        on screened.job_id = stray_hours.job_id and screened.hour_at = stray_hours.hour_at
+
+),
+
+repeated_ids as (
+
+    select
+        job_id,
+        task_id
+    from dated
+    where reason is null and task_id is not null
+    group by job_id, task_id
+    having count(*) > 1
+
+),
+
+-- The earliest copy stays, so that a later one never changes the past. The rest of the order
+-- makes the choice independent of the order of the rows.
+copies as (
+
+    select
+        tasks.row_id,
+        row_number() over (
+            partition by tasks.job_id, tasks.task_id
+            order by
+                tasks.submitted_at asc, tasks.time_on_task_ms desc nulls last,
+                tasks.contributor_id asc, tasks.item_id asc, tasks.label asc, tasks.reward asc,
+                tasks.n_tokens asc, tasks.text_content asc, tasks.source_name asc
+        ) as copy_number
+    from dated
+    inner join repeated_ids
+        on dated.job_id = repeated_ids.job_id and dated.task_id = repeated_ids.task_id
+    inner join {{ ref('stg_crowdcast__tasks') }} as tasks on dated.row_id = tasks.row_id
+    where dated.reason is null
+
+)
+
+select
+    row_id,
+    reason
+from dated
+where reason is not null
+
+union all
+
+select
+    row_id,
+    'duplicate' as reason
+from copies
+where copy_number > 1

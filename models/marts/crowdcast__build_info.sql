@@ -1,0 +1,32 @@
+{{ config(alias='build_info') }}
+
+{#- This model is always on, so that a build with no input fails here instead of doing nothing. #}
+{%- if execute and flags.WHICH in ('build', 'run') and not crowdcast.has_log() %}
+{{ exceptions.raise_compiler_error(
+    'No task log was given. Pass --tasks FILE to `crowdcast build`, or set the var crowdcast_tasks. '
+    ~ '`crowdcast demo` builds a simulated one.'
+) }}
+{%- endif %}
+
+with tasks as (
+
+    {% if crowdcast.has_log() -%}
+        select max(submitted_at) as last_task_at from {{ ref('crowdcast__tasks') }}
+    {%- else -%}
+        select {{ crowdcast.time_literal(none) }} as last_task_at
+    {%- endif %}
+
+)
+
+select
+    coalesce(
+        {{ crowdcast.time_literal(crowdcast.given_as_of()) }},
+        last_task_at,
+        {{ crowdcast.time_literal(run_started_at) }}
+    ) as as_of,
+    last_task_at,
+    {{ crowdcast.time_literal(run_started_at) }} as built_at,
+    {{ crowdcast.text_literal(tojson(crowdcast.inputs())) }} as inputs,
+    {{ crowdcast.text_literal(tojson(crowdcast.settings())) }} as vars,
+    '0.1.0' as version
+from tasks

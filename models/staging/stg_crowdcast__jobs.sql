@@ -1,0 +1,32 @@
+{{ config(
+    enabled=crowdcast.has_log(),
+    pre_hook=before_begin("{{ crowdcast.load_input('jobs') }}")
+) }}
+
+select
+    source_name,
+    row_fault,
+    job_id,
+    title,
+    description,
+    job_type,
+    language,
+    entities,
+    cast(n_entities as bigint) as n_entities,
+    created_at,
+    cast(target_tasks as bigint) as target_tasks,
+    cast(target_tokens as bigint) as target_tokens,
+    deadline_at,
+    closed_at,
+    hourly_rate,
+    nullif(concat_ws(
+        '; ',
+        'n_entities: ' || n_entities_unread,
+        'created_at: ' || created_at_unread,
+        'target_tasks: ' || target_tasks_unread,
+        'target_tokens: ' || target_tokens_unread,
+        'deadline_at: ' || deadline_at_unread,
+        'closed_at: ' || closed_at_unread,
+        'hourly_rate: ' || hourly_rate_unread
+    ), '') as unread_values
+from {{ crowdcast.input_table('jobs') }}

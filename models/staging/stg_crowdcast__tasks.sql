@@ -1,0 +1,27 @@
+{{ config(
+    enabled=crowdcast.has_log(),
+    pre_hook=before_begin("{{ crowdcast.load_input('tasks') }}")
+) }}
+
+select
+    rowid as row_id,
+    source_name,
+    row_fault,
+    job_id,
+    task_id,
+    item_id,
+    contributor_id,
+    submitted_at,
+    submitted_at_unread,
+    cast(time_on_task_ms as bigint) as time_on_task_ms,
+    cast(n_tokens as bigint) as n_tokens,
+    text_content,
+    label,
+    reward,
+    nullif(concat_ws(
+        '; ',
+        'time_on_task_ms: ' || time_on_task_ms_unread,
+        'n_tokens: ' || n_tokens_unread,
+        'reward: ' || reward_unread
+    ), '') as unread_values
+from {{ crowdcast.input_table('tasks') }}
