@@ -23,9 +23,8 @@ models:
 
 # docs/settings.md explains each var; macros/settings/settings.sql checks it.
 vars:
-  # Inputs: a file, folder or glob, a list of those, or the name of a relation.
-  crowdcast_tasks:
-  crowdcast_jobs:
+  # The inputs have no default, as giving one is what switches its models on. Each is a file,
+  # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs.
   crowdcast_columns: {}  # our column name: yours
   crowdcast_timezone: UTC  # for times that carry no zone
 

@@ -29,7 +29,7 @@ class Mart:
 
 
 def _marker(name: str) -> str:
-    """Starts the comment on a table of ours. It holds the name, so a renamed table is the user's."""
+    """Starts the comment on a table of ours. It holds the name: a renamed table is the user's."""
     return f"crowdcast mart {name}: "
 
 

@@ -12,10 +12,7 @@ from crowdcast_udfs.arrays import Floats
 
 POOL_SIZE = 20_000
 TASKS_PER_SESSION = 25
-WORDS = (
-    "the a of in to and for with from near river bank market city council report said opened "
-    "closed bridge school museum team won lost price rose fell Monday June north harbour train"
-).split()
+SENTENCE = "the city council said on Monday that a new bridge near the harbour opens in June"
 
 
 @dataclass(frozen=True)
@@ -90,7 +87,7 @@ def _texts(plan: JobPlan, rng: np.random.Generator) -> tuple[list[str], NDArray[
     """One text an item, for three labels each."""
     n_items = max(plan.target_tasks // 3, 1)
     tokens = np.ceil(plan.tokens_per_task * rng.gamma(6, 1 / 6, n_items)).astype(np.int64)
-    words = np.array(WORDS, dtype=object)[rng.integers(len(WORDS), size=tokens.sum())]
+    words = rng.choice(np.array(SENTENCE.split(), dtype=object), tokens.sum())
     return [" ".join(text) for text in np.split(words, np.cumsum(tokens)[:-1])], tokens
 
 

@@ -45,11 +45,11 @@ JOBS = (
 )
 
 _WITH_DIRT = """
-    with numbered as (select *, row_number() over (order by submitted_at, job_id, task_id) as n from clean)
-    select * exclude (n) from (
+    with numbered as (
+        select *, row_number() over (order by submitted_at, job_id, task_id) as n from clean
+    ),
+    odd_durations as (
         select * replace (
-            case when n % 9001 = 0 then to_timestamp(0) when n % 7001 > 0 or n < 7001 then submitted_at end
-                as submitted_at,
             case
                 when n % 503 = 0 then 300 * time_on_task_ms
                 when n % 1999 = 0 then -time_on_task_ms
@@ -57,10 +57,17 @@ _WITH_DIRT = """
             end as time_on_task_ms
         )
         from numbered
-        union all
-        select * from numbered where n % 811 = 0
+    ),
+    repeats as (from odd_durations where n % 811 = 0),
+    odd_times as (
+        select * replace (
+            'x' || task_id as task_id, if(n % 2, to_timestamp(0), null) as submitted_at
+        )
+        from numbered where n % 4001 = 0
     )
-    order by n
+    select * exclude (n)
+    from (from odd_durations union all from repeats union all from odd_times)
+    order by n, task_id
 """
 
 

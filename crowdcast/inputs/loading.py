@@ -18,7 +18,7 @@ def load_input(
     table: str,
     options: ReadOptions,
 ) -> None:
-    """`table` gets our columns, `<column>_unread` for each time and number, and the row's origin."""
+    """`table` gets our columns, `<column>_unread` for times and numbers, and each row's origin."""
     check_mapping(options.columns)
     con.execute(f"set session timezone = {literal(options.timezone)}")
     definitions = ["source_name varchar", "row_fault varchar"]

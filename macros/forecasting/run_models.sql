@@ -66,11 +66,14 @@
 
 
 {# One row for each of the runs, with its fit. #}
-{% macro fit_rows(runs) %}
+{% macro fit_rows(runs, keep=[]) %}
     select
         job_id,
         metric,
         model,
+        {%- for column in keep %}
+        {{ column }},
+        {%- endfor %}
         cutoff_at,
         run.fit.fitted_model,
         run.fit.status,

@@ -1,7 +1,7 @@
 {# The inputs that were given, by name. #}
 {% macro inputs() %}
     {% set given = {} %}
-    {% for name in crowdcast.input_names() if var('crowdcast_' ~ name) %}
+    {% for name in crowdcast.input_names() if var('crowdcast_' ~ name, none) %}
         {% do given.update({name: var('crowdcast_' ~ name)}) %}
     {% endfor %}
     {{ return(given) }}
@@ -13,9 +13,9 @@
 {% endmacro %}
 
 
-{# Whether the models that need a task log are built. #}
+{# Whether the models that need a task log are built. Reading the var would render its ref(). #}
 {% macro has_log() %}
-    {{ return(true if var('crowdcast_tasks') else false) }}
+    {{ return(var.has_var('crowdcast_tasks')) }}
 {% endmacro %}
 
 
@@ -26,7 +26,7 @@
 
 {# The table that `load_input` fills for a staging model. #}
 {% macro input_table(name) %}
-    {% do var('crowdcast_' ~ name) %}  {# rendering it records the lineage of a ref() in it #}
+    {% do var('crowdcast_' ~ name, none) %}  {# rendering it records the lineage of a ref() in it #}
     {{ return(this.incorporate(path={'identifier': 'crowdcast_input_' ~ name})) }}
 {% endmacro %}
 
@@ -36,7 +36,7 @@
         {% do crowdcast.call_plugin(
             'load_input',
             name=name,
-            given=var('crowdcast_' ~ name),
+            given=var('crowdcast_' ~ name, none),
             table=crowdcast.input_table(name) | string,
             options={'columns': var('crowdcast_columns'), 'timezone': crowdcast.timezone()}
         ) %}

@@ -1,7 +1,7 @@
 {{ config(alias='build_info') }}
 
 {#- This model is always on, so that a build with no input fails here instead of doing nothing. #}
-{%- if execute and flags.WHICH in ('build', 'run') and not crowdcast.has_log() %}
+{%- if execute and flags.WHICH in ('build', 'run') and 'tasks' not in crowdcast.inputs() %}
 {{ exceptions.raise_compiler_error(
     'No task log was given. Pass --tasks FILE to `crowdcast build`, or set the var crowdcast_tasks. '
     ~ '`crowdcast demo` builds a simulated one.'

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.registry import MODELS, parse_model
 from crowdcast_udfs.window import CannotFitError, Forecast, Window
 

@@ -1,5 +1,6 @@
 """What every forecast model takes and returns."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from statistics import NormalDist
@@ -79,7 +80,7 @@ def measure_fit(
     sse, mae = float(errors @ errors), float(np.abs(errors).sum() / n)
     if loglik is None:
         return Fit(sse, mae, parameters=parameters)
-    aic, bic = 2 * n_estimated - 2 * loglik, n_estimated * float(np.log(n)) - 2 * loglik
+    aic, bic = 2 * n_estimated - 2 * loglik, n_estimated * math.log(n) - 2 * loglik
     return Fit(sse, mae, loglik, aic, bic, parameters)
 
 
@@ -89,4 +90,4 @@ def root_mean_square(values: Floats) -> float:
     if largest == 0:
         return 0.0
     scaled = values / largest
-    return largest * float(scaled @ scaled / len(values)) ** 0.5
+    return largest * math.sqrt(scaled @ scaled / len(values))

@@ -53,7 +53,8 @@ fences as (
         least(
             24 * 3600000,
             exp(mean_log + greatest(ln(20), case
-                when n_timed >= 30 then 4 * least(sqrt(abs(mean_square - mean_log * mean_log)), 1.25)
+                when n_timed >= 30
+                    then 4 * least(sqrt(abs(mean_square - mean_log * mean_log)), 1.25)
             end))
         ) as longest_plausible_ms
     from running_logs

@@ -53,9 +53,15 @@ judged as (
 
 )
 
-select * from judged
+select
+    row_id,
+    reason
+from judged
 where reason is not null
 
 union all
 
-select * from rejections
+select
+    row_id,
+    reason
+from rejections

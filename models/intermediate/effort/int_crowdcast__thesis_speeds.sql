@@ -78,7 +78,8 @@ earlier_speeds as (
         sum(measured_hours.tokens) * 60000e0 / sum(measured_hours.work_ms) as speed,
         greatest(max(earlier.n_entities) over this_job, jobs.n_entities, 1) as most_entities,
         count(*) over this_job as n_earlier_jobs,
-        max(earlier.n_entities) over this_job > min(earlier.n_entities) over this_job as entities_vary
+        max(earlier.n_entities) over this_job
+        > min(earlier.n_entities) over this_job as entities_vary
     from jobs
     inner join earlier_numbers on jobs.job_id = earlier_numbers.job_id
     inner join measured_jobs on earlier_numbers.job_number = measured_jobs.job_number

@@ -49,38 +49,31 @@ fold_errors as (
 
 ),
 
--- A fallback's measures of fit belong to another model, so they stay out of the means.
-own_fits as (
+fits as (
 
-    select
-        job_id,
-        metric,
-        model,
-        cutoff_at,
-        split,
-        case when run.fit.fitted_model = model then run.fit end as fit
-    from runs
+    {{ crowdcast.fit_rows('runs', keep=['split']) }}
 
 )
 
+-- A fallback's measures of fit belong to another model, so they stay out of the means.
 select
     fold_errors.metric,
-    own_fits.split,
+    fits.split,
     fold_errors.horizon,
     fold_errors.model,
     count(distinct fold_errors.job_id) as n_jobs,
     count(*) as n_folds,
-    count(own_fits.fit) as n_fitted,
-    round(avg(own_fits.fit.aic), 6) as aic,
-    round(avg(own_fits.fit.bic), 6) as bic,
-    round(avg(own_fits.fit.mae), 6) as fitted_mae,
+    count(case when fits.fitted_model = fits.model then 1 end) as n_fitted,
+    round(avg(case when fits.fitted_model = fits.model then fits.aic end), 6) as aic,
+    round(avg(case when fits.fitted_model = fits.model then fits.bic end), 6) as bic,
+    round(avg(case when fits.fitted_model = fits.model then fits.fitted_mae end), 6) as fitted_mae,
     round(avg(fold_errors.mae), 6) as mae,
     round(avg(fold_errors.rmsle), 6) as rmsle
 from fold_errors
-inner join own_fits
+inner join fits
     on
-        fold_errors.job_id = own_fits.job_id
-        and fold_errors.metric = own_fits.metric
-        and fold_errors.model = own_fits.model
-        and fold_errors.cutoff_at = own_fits.cutoff_at
-group by fold_errors.metric, own_fits.split, fold_errors.horizon, fold_errors.model
+        fold_errors.job_id = fits.job_id
+        and fold_errors.metric = fits.metric
+        and fold_errors.model = fits.model
+        and fold_errors.cutoff_at = fits.cutoff_at
+group by fold_errors.metric, fits.split, fold_errors.horizon, fold_errors.model

@@ -139,7 +139,7 @@ def _start_generators(problem: Problem) -> None:
             store(covariances, lag, load(covariances, lag) + weight * pair)
 
     clear(backward)
-    p, _, seasonal_p, _, season = problem.orders
+    p, _, _, _, season = problem.orders
     for lag in range(min(len(ar), width)):
         if lag % season <= p:  # the other lags of a seasonal product are zero
             coefficient = load(ar, lag)
@@ -245,7 +245,7 @@ def _deviance(points: Floats, state: tuple[Problem, Floats], values: Floats) -> 
 @kernel
 def fit(y: Floats, regressors: Floats, orders: Orders, starts: Floats) -> Floats:
     """Maximum-likelihood coefficients: the best of one search from each row of `starts`."""
-    problem = _problem(y, regressors, orders, np.intp(0))
+    problem = _problem(y, regressors, orders, 0)
     state = (problem, lane_table(3))
     size = starts.shape[1]
     best_point, best = np.zeros(size), np.inf

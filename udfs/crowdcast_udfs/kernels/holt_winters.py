@@ -44,7 +44,7 @@ def _step(value: Lanes, level: Lanes, trend: Lanes, seasonal: Lanes, gains: Gain
 
 @helper
 def _filter(source: Floats, target: Floats, times: range, seasonals: Floats, gains: Gains) -> None:
-    """One-step errors of three signals from zero states; together they hide each other's latency."""
+    """One-step errors of three signals from zero states; together they keep the CPU busy."""
     clear(seasonals)
     level0 = level1 = level2 = trend0 = trend1 = trend2 = spread(0.0)
     slot = 0

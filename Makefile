@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
+	crowdcast_jobs: crowdcast_demo_data/jobs.csv, crowdcast_db: crowdcast_demo.duckdb}
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/installed
+	$(BIN)/crowdcast demo
+
+test: lint
+	$(BIN)/crowdcast demo
+	$(BIN)/dbt build --quiet --vars '$(DEMO_VARS)'
+	$(BIN)/pytest -n 2
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models tests/data
+
+# LOGS is an optional folder of real logs: */tasks.parquet and */jobs.csv.
+benchmark: .venv/installed-dev .venv-peers/installed
+	$(BIN)/python -m benchmarks.kernels $(if $(LOGS),--logs '$(LOGS)')
+	$(BIN)/python -m benchmarks.build
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv-peers/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet -r $<
+	touch $@

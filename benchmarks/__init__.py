@@ -1,0 +1,1 @@
+"""Scripts that rerun each figure in docs/figures.md."""

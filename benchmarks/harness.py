@@ -1,0 +1,80 @@
+"""What the benchmarks share: their options, simulated logs, and running other programs."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from crowdcast.demo.crowd import JobPlan, simulate_tasks
+from crowdcast.sql import literal
+
+ROOT = Path(__file__).resolve().parent.parent
+CROWDCAST = Path(sys.executable).with_name("crowdcast")
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_gb: float
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument("--peer-python", default=str(ROOT / ".venv-peers/bin/python"))
+    options.add_argument("--seed", type=int, default=1)
+    return options
+
+
+def run_peer(python: str, module: str, *arguments: object) -> Any:
+    command = [python, "-m", f"benchmarks.peers.{module}", *map(str, arguments)]
+    # More BLAS threads only add to the peer's CPU time on series this small.
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
+
+
+def measure(*command: object) -> Usage:
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"Failed: {' '.join(map(str, command))}")
+    return Usage(time.perf_counter() - start, usage.ru_maxrss / 1e6)
+
+
+def simulated_jobs(n_tasks: int, n_jobs: int, seed: int) -> list[pa.Table]:
+    """Jobs of uneven size that last from two days to four weeks, as the thesis's do."""
+    rng = np.random.default_rng(seed)
+    shares = rng.lognormal(0, 0.8, n_jobs)
+    start = datetime(2023, 1, 1, tzinfo=UTC)
+    return [
+        simulate_tasks(
+            JobPlan(
+                job_id=f"job-{number:05}",
+                launch_at=start + timedelta(days=rng.uniform(0, 600)),
+                target_tasks=max(round(n_tasks * share), 10),
+                days=rng.uniform(1.5, 14),
+                tokens_per_task=int(rng.integers(10, 60)),
+            ),
+            until=datetime.now(UTC),
+            seed=seed * n_jobs + number,
+        )
+        for number, share in enumerate(shares / shares.sum())
+    ]
+
+
+def write_simulated_log(path: Path, n_tasks: int, n_jobs: int, seed: int) -> None:
+    with duckdb.connect() as con:
+        con.register("log", pa.concat_tables(simulated_jobs(n_tasks, n_jobs, seed)))
+        con.execute(f"set timezone = 'UTC'; copy log to {literal(path)}")

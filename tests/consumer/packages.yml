@@ -1,0 +1,4 @@
+packages:
+  - git: "{{ env_var('CROWDCAST_REPOSITORY') }}"
+    revision: main
+    warn-unpinned: false

@@ -1,0 +1,77 @@
+"""The three ways to install: a wheel, a git URL, and `dbt deps`."""
+
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import crowdcast
+from support import BIN, ROOT, job_log, rows, run, succeed, value, write_csv
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a git repository of its own."""
+    folder = tmp_path_factory.mktemp("repository")
+    listed = succeed("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.stdout.splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
+    succeed("git", "init", "--initial-branch=main", cwd=folder)
+    succeed("git", "add", ".", cwd=folder)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+    succeed("git", *author, "commit", "-m", "Test", cwd=folder)
+    return folder
+
+
+def files_in(folder):
+    return {path for path in folder.rglob("*") if "__pycache__" not in path.parts}
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
+    repository, tmp_path, route
+):
+    requirement = f"git+{repository.as_uri()}"
+    if route == "wheel":
+        succeed(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
+        (requirement,) = tmp_path.glob("*.whl")
+    environment = tmp_path / "venv"
+    succeed(sys.executable, "-m", "venv", "--without-pip", environment)
+    site_packages = Path(sysconfig.get_path("purelib", vars={"base": environment}))
+    # Borrow the dependencies. The checkout stays out of reach, as .pth files do not nest.
+    (site_packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    options = ("--no-deps", "--no-build-isolation", "--ignore-installed")
+    succeed(environment / "bin/python", "-m", "pip", "install", *options, requirement)
+
+    work = tmp_path / "work"
+    work.mkdir()
+    where = "import crowdcast.project as p; print(p.project_dir())"
+    assert str(site_packages) in succeed(environment / "bin/python", "-c", where, cwd=work).stdout
+    installed = files_in(site_packages)
+    write_csv(work / "log.csv", job_log("a", 60))
+    succeed(environment / "bin/crowdcast", "build", "--tasks", "log.csv", cwd=work)
+    con = crowdcast.connect(work / "crowdcast.duckdb")
+    assert value(con, "select bool_and(status = 'ok') from job_forecasts")
+    assert files_in(site_packages) == installed
+
+
+def test_a_consumer_project_runs_it_on_its_own_table(repository, tmp_path):
+    project = shutil.copytree(ROOT / "tests/consumer", tmp_path / "consumer")
+    options = {"cwd": project, "env": {"CROWDCAST_REPOSITORY": repository.as_uri()}}
+    succeed(BIN / "dbt", "deps", **options)
+    refused = run(BIN / "dbt", "build", "--target", "without_plugin", **options)
+    assert refused.returncode != 0
+    assert "module: crowdcast.plugin" in refused.stdout
+
+    succeed(BIN / "dbt", "build", **options)
+    assert not (project / "crowdcast.duckdb").exists()
+    with duckdb.connect(project / "warehouse.duckdb", read_only=True) as con:
+        assert value(con, "from jobs") == "mine"
+        assert value(con, "select count(batch) from tasks") == 300
+        assert rows(con, "select distinct tasks from main_crowdcast.job_hourly") == [(3,)]
+        assert value(con, "select round(avg(forecast)) from main_crowdcast.job_forecasts") == 3

@@ -1,0 +1,62 @@
+"""Rewrite everything after a cutoff: nothing predicted at that cutoff may change."""
+
+import pytest
+
+from support import at, build, job_log, rows
+
+CUTOFF = at(122)
+FORECAST = (
+    "job_id, metric, model, cutoff_at, horizon, forecast, typical, lower_bound, upper_bound, status"
+)
+LOG = (
+    job_log("a", 200, 1) + job_log("b", 150, 2, first_hour=24) + job_log("c", 60, 3, first_hour=100)
+)
+PAST = [row for row in LOG if row["submitted_at"] < CUTOFF]
+# Durations that any fence drawn from the whole job would judge differently.
+PAST += [
+    PAST[5] | {"task_id": "slow", "time_on_task_ms": 4_000_000},
+    PAST[9] | {"task_id": "blank", "time_on_task_ms": None},
+]
+FUTURE = [row for row in LOG if row["submitted_at"] >= CUTOFF]
+OTHER_FUTURE = [
+    row
+    | {"task_id": f"{copy}-{row['task_id']}", "time_on_task_ms": 5_000_000, "contributor_id": copy}
+    for row in FUTURE[::2]
+    for copy in range(5)
+]
+OTHER_FUTURE += [PAST[0] | {"submitted_at": at(130)}, *job_log("new", 9, first_hour=123)]
+JOBS = [
+    {"job_id": job_id, "job_type": "same", "target_tasks": 2000, "target_tokens": 100_000}
+    for job_id in "abc"
+]
+
+
+@pytest.fixture(scope="module")
+def worlds(tmp_path_factory):
+    return [
+        build(tmp_path_factory.mktemp("world"), PAST + future, JOBS, backtest_windows=99)
+        for future in (FUTURE, OTHER_FUTURE)
+    ]
+
+
+def test_backtests_ignore_the_future(worlds):
+    query = f"select {FORECAST} from job_backtests where cutoff_at {{}} '{CUTOFF}' order by all"
+    before, after = ([rows(con, query.format(sign)) for con in worlds] for sign in ("<=", ">"))
+    assert before[0] == before[1] != []
+    assert after[0] != after[1]
+
+
+def test_effort_estimates_ignore_the_future(worlds):
+    query = (
+        "select job_id, model, estimated_hours from job_effort where job_id != 'new' order by all"
+    )
+    first, second = (rows(con, query) for con in worlds)
+    assert first == second
+    assert all(hours > 0 for *_, hours in first)
+
+
+def test_a_backtest_is_the_live_forecast_of_its_day(worlds, tmp_path):
+    then = build(tmp_path, PAST + OTHER_FUTURE, JOBS, "--as-of", str(at(122.5)))
+    live = rows(then, f"select {FORECAST} from job_forecasts where job_id != 'c' order by all")
+    query = f"select {FORECAST} from job_backtests where cutoff_at = '{CUTOFF}' order by all"
+    assert live == rows(worlds[0], query) != []
