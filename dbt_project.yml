@@ -42,7 +42,7 @@ vars:
   crowdcast_thesis_max_speed: 224
 
   # Forecasts.
-  crowdcast_models: [persistence, seasonal_naive, holt_winters, sarima, sarimax]
+  crowdcast_models: [persistence, seasonal_naive, holt_winters, sarima, sarimax, auto]
   crowdcast_metrics: [hours, tasks]
   crowdcast_horizon: 24  # hours ahead
   crowdcast_level: 80  # interval coverage in percent
@@ -51,7 +51,16 @@ vars:
   crowdcast_sarima_seasonal_order: [2, 1, 0]
   crowdcast_sarimax_regressors: [contributors]  # also: tokens, tasks; each from 24 hours earlier
 
+  # Pay and alerts.
+  crowdcast_fair_wage:  # an hour, in the currency of the rewards; by default a job's hourly_rate
+  crowdcast_alert_test: warn  # what the test tagged `alerts` does: warn, error or none
+  crowdcast_alert_stalled_hours: 6  # the shortest silence that can count as a stall
+  crowdcast_alert_deadline_percent: 50  # a lower chance of meeting the deadline is a risk
+  crowdcast_alert_dependence_percent: 60  # of the last week's tasks, by one contributor
+  crowdcast_alert_fast_percent: 10  # of the last day's tasks, done implausibly fast
+
   # Backtests.
+  crowdcast_completion_progress: [0.25, 0.5, 0.75]  # where finish times are backtested; 0 is launch
   crowdcast_backtest_windows: 7  # the latest cutoffs of each job
   crowdcast_backtest_jobs: 200  # the most recently active jobs
   crowdcast_backtest_step: 24  # hours between cutoffs

@@ -78,3 +78,10 @@ def write_simulated_log(path: Path, n_tasks: int, n_jobs: int, seed: int) -> Non
     with duckdb.connect() as con:
         con.register("log", pa.concat_tables(simulated_jobs(n_tasks, n_jobs, seed)))
         con.execute(f"set timezone = 'UTC'; copy log to {literal(path)}")
+
+
+def print_table(title: str, result: duckdb.DuckDBPyRelation) -> None:
+    print(f"\n{title}\n\n| {' | '.join(result.columns)} |")
+    for row in result.fetchall():
+        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |")

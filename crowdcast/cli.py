@@ -38,6 +38,16 @@ def _parser() -> argparse.ArgumentParser:
     demo.set_defaults(command=_demo)
 
     build = commands.add_parser("build", help="build the tables from your data")
+    _add_build_options(build)
+    build.set_defaults(command=_build, skip_backtests=False)
+
+    refresh = commands.add_parser("refresh", help="build without the backtests, for hourly runs")
+    _add_build_options(refresh)
+    refresh.set_defaults(command=_build, skip_backtests=True)
+    return parser
+
+
+def _add_build_options(build: argparse.ArgumentParser) -> None:
     for name in INPUTS:
         build.add_argument(
             f"--{name}",
@@ -57,18 +67,16 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("--as-of", metavar="TIME", help="a time or `now` (default: the last task)")
     build.add_argument("--timezone", metavar="ZONE", help="for times with none (default: UTC)")
     build.add_argument("--vars", default="", metavar="YAML", help="more dbt vars")
-    build.set_defaults(command=_build)
-    return parser
 
 
 def _demo(arguments: argparse.Namespace) -> None:
-    from crowdcast.demo import write_demo
+    from crowdcast.demo import FAIR_WAGE, write_demo
 
     folder = arguments.db.parent / "crowdcast_demo_data"
     inputs = write_demo(folder)
     print(f"This crowd is simulated. Its input files are in {folder}.")
     variables = {f"crowdcast_{name}": [str(path)] for name, path in inputs.items()}
-    _run(variables, arguments.db)
+    _run(variables | {"crowdcast_fair_wage": FAIR_WAGE}, arguments.db)
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -82,7 +90,8 @@ def _build(arguments: argparse.Namespace) -> None:
         if not equals or not isinstance(variables.setdefault("crowdcast_columns", {}), dict):
             raise CrowdcastError(f"--column takes OURS=YOURS, as in submitted_at=Finished: {pair}")
         variables["crowdcast_columns"][ours.strip()] = theirs
-    _run(variables, Path(arguments.db or variables.get("crowdcast_db", "crowdcast.duckdb")))
+    db = Path(arguments.db or variables.get("crowdcast_db", "crowdcast.duckdb"))
+    _run(variables, db, arguments.skip_backtests)
 
 
 def _parse_vars(text: str) -> dict[str, Any]:
@@ -95,9 +104,10 @@ def _parse_vars(text: str) -> dict[str, Any]:
     return variables
 
 
-def _run(variables: dict[str, Any], db: Path) -> None:
+def _run(variables: dict[str, Any], db: Path, skip_backtests: bool = False) -> None:
     _show_progress("starting dbt")
-    project.build(variables | {"crowdcast_db": project.as_plain_text(str(db))}, _show_progress)
+    variables["crowdcast_db"] = project.as_plain_text(str(db))
+    project.build(variables, _show_progress, skip_backtests)
     _end_progress()
     print(summarise(db.expanduser()))
 

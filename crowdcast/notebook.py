@@ -29,12 +29,12 @@ def connect(path: str | PathLike[str] = "crowdcast.duckdb") -> duckdb.DuckDBPyCo
 
 def register(con: duckdb.DuckDBPyConnection) -> None:
     """Add crowdcast's SQL functions to a DuckDB connection. Calling it again does nothing."""
-    from crowdcast_udfs.functions import FUNCTIONS
+    from crowdcast_udfs.sql import FUNCTIONS
 
     query = "select function_name from duckdb_functions() where function_name ^@ 'crowdcast_'"
     registered = {name for (name,) in con.execute(query).fetchall()}
-    for name, function in FUNCTIONS.items():
-        if name not in registered:
+    for function in FUNCTIONS:
+        if (name := function.call.__name__) not in registered:
             con.create_function(
                 name,
                 _on_whole_arrays(function.call),

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ def as_plain_text(value: str) -> str:
     return value.replace("{", "{{ '{' }}")
 
 
-def build(variables: Mapping[str, Any], progress: Progress, selection: Sequence[str] = ()) -> None:
+def build(variables: Mapping[str, Any], progress: Progress, skip_backtests: bool = False) -> None:
     """All that dbt writes, apart from the results, goes to a folder that is then removed."""
     from dbt.cli.main import dbtRunner
 
@@ -46,9 +46,9 @@ def build(variables: Mapping[str, Any], progress: Progress, selection: Sequence[
             *("--target-path", scratch, "--log-path", scratch),
             *("--log-level", "none", "--log-level-file", "none"),
             *("--exclude-resource-type", "unit_test"),
+            *("--exclude", "tag:alerts", *(["tag:backtest"] if skip_backtests else [])),
             *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
             *("--vars", json.dumps(variables, default=str, ensure_ascii=False)),
-            *selection,
         ]
         outcome = dbtRunner(callbacks=[on_event]).invoke(arguments)
     if not outcome.success:

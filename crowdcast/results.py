@@ -18,12 +18,14 @@ from crowdcast.sql import identifier, literal
 
 PUBLISHED = "crowdcast_published"  # the last results, attached read-only during a build
 DRAFT = "crowdcast_draft"
+NEVER_DROPPED = {"forecast_history"}  # it cannot be rebuilt, so it outlives its input
 
 
 @dataclass(frozen=True)
 class Mart:
     name: str
     relation: str | None  # where dbt built it; None if this build left it out
+    append_by: list[str]  # the key of a table that only ever gains rows
     description: str
     column_descriptions: dict[str, str]
 
@@ -149,8 +151,9 @@ class ResultsFile:
             original.close()
 
     def _write_draft(self, marts: Sequence[Mart]) -> None:
-        kept = {mart.name for mart in marts if mart.relation is None}
-        for name, is_ours in self._tables(DRAFT).items():
+        existing = self._tables(DRAFT)
+        kept = NEVER_DROPPED | {mart.name for mart in marts if mart.relation is None}
+        for name, is_ours in existing.items():
             if is_ours and name not in kept:
                 self._con.execute(f"drop table {DRAFT}.main.{identifier(name)}")
         self._con.execute(f"checkpoint {DRAFT}")  # frees their space for the new tables
@@ -160,7 +163,11 @@ class ResultsFile:
             if mart.relation is None:
                 continue
             table = f"{DRAFT}.main.{identifier(mart.name)}"
-            statements.append(f"create table {table} as from {mart.relation}")
+            if mart.append_by and mart.name in existing:
+                new_rows = f"{mart.relation} anti join {table} using ({', '.join(mart.append_by)})"
+                statements.append(f"insert into {table} by name from {new_rows}")
+            else:
+                statements.append(f"create table {table} as from {mart.relation}")
             comment = _marker(mart.name) + mart.description
             statements.append(f"comment on table {table} is {literal(comment)}")
             statements += [

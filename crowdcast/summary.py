@@ -3,30 +3,63 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from crowdcast.notebook import connect
-from crowdcast.sql import one_row
+from crowdcast.sql import literal, one_row
 
-MAX_JOBS_SHOWN = 20
+MAX_ROWS_SHOWN = 20
 
 
 def summarise(db: Path) -> str:
     with connect(db) as con:
-        sections = [_running_jobs(con), _inputs(con), _what_to_query(db)]
+        con.execute(f"set timezone = {literal(_setting(con, 'timezone'))}")
+        sections = [_open_jobs(con), _alerts(con), _inputs(con), _what_to_query(db)]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _running_jobs(con: DuckDBPyConnection) -> list[str]:
+def _open_jobs(con: DuckDBPyConnection) -> list[str]:
+    """Those with alerts come first, then those least likely to meet their deadline."""
     rows = con.execute(f"""
-        select job_id, model, format('{{:,.0f}}', sum(forecast))
-        from job_forecasts where metric = 'tasks'
-        group by all order by all limit {MAX_JOBS_SHOWN}
+        select
+            job_id,
+            if(status = 'planned', 'planned', coalesce(floor(100 * progress)::int || '%', 'no target')),
+            printf('%,.0f (%,.0f to %,.0f)', forecast, lower_bound, upper_bound),
+            strftime(finish_p50, '%b %d %H:%M') || strftime(finish_p10, ' (%b %d to ')
+                || strftime(finish_p90, if(year(finish_p90) = year(cutoff_at), '%b %d)', '%b %Y)')),
+            printf('%.0f%%', 100 * deadline_probability),
+            printf('%,.0f', cost_to_finish),
+            count(*) over ()
+        from job_completion
+        left join (select job_id, cost_to_finish from job_costs) using (job_id)
+        left join (select * exclude (cutoff_at) from job_outlook where metric = 'tasks') using (job_id)
+        order by status desc, job_id not in (select job_id from job_alerts),
+            deadline_probability, job_id
+        limit {MAX_ROWS_SHOWN}
     """).fetchall()
     if not rows:
         return ["No job is running, so there are no live forecasts. --as-of shows an earlier day."]
-    return _table(("job", "model", "tasks ahead"), rows)
+    zone, horizon = _setting(con, "timezone"), _setting(con, "horizon")
+    header = ("job", "done", f"tasks, next {horizon} h", f"finish, {zone}", "on time", "cost left")
+    return _table(header, [row[:-1] for row in rows]) + _more(rows, "job_completion")
+
+
+def _alerts(con: DuckDBPyConnection) -> list[str]:
+    query = f"select job_id, message, count(*) over () from job_alerts order by all limit {MAX_ROWS_SHOWN}"
+    rows = con.execute(query).fetchall()
+    lines = [_printable(f"! {job_id}: {message}") for job_id, message, _ in rows]
+    return lines + _more(rows, "job_alerts")
+
+
+def _more(rows: Sequence[tuple[Any, ...]], table: str) -> list[str]:
+    hidden = rows[0][-1] - len(rows) if rows else 0
+    return [f"... and {hidden:,} more in {table}."] if hidden else []
+
+
+def _setting(con: DuckDBPyConnection, name: str) -> str:
+    return str(one_row(con, f"select vars ->> '{name}' from build_info")[0])
 
 
 def _inputs(con: DuckDBPyConnection) -> list[str]:
@@ -39,7 +72,7 @@ def _inputs(con: DuckDBPyConnection) -> list[str]:
         """,
     )
     lines = [
-        f"As of {as_of:%Y-%m-%d %H:%M} UTC ({_age(as_of)}). Jobs: {_tally(con, 'jobs', 'status')}.",
+        f"As of {as_of:%Y-%m-%d %H:%M %Z} ({_age(as_of)}). Jobs: {_tally(con, 'jobs', 'status')}.",
         f"Read {n_used + n_rejected:,} rows: {n_used:,} used, {n_rejected:,} rejected"
         + (f" ({_tally(con, 'rejected_tasks', 'reason')})." if n_rejected else "."),
     ]
@@ -55,8 +88,8 @@ def _inputs(con: DuckDBPyConnection) -> list[str]:
 
 def _what_to_query(db: Path) -> list[str]:
     return [
-        "Query job_forecasts, job_backtests, forecast_accuracy, job_effort or rejected_tasks:",
-        f"  crowdcast.connect({str(db)!r}).sql('from job_forecasts')",
+        "Query forecasts, job_completion, job_costs, job_alerts, forecast_accuracy, rejected_tasks:",
+        f"  crowdcast.connect({str(db)!r}).sql('from forecasts')",
     ]
 
 
@@ -74,11 +107,12 @@ def _age(moment: datetime) -> str:
     return "now"
 
 
+def _printable(text: str) -> str:
+    """Ids are users' text: control characters in them must not reach the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
-    # Ids are users' text: control characters in them must not reach the terminal.
-    cells = [
-        ["".join(c if c.isprintable() else "?" for c in str(cell or "-")) for cell in row]
-        for row in (header, *rows)
-    ]
+    cells = [[_printable(str(cell or "-")) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

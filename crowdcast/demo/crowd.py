@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from crowdcast_udfs.arrays import Floats
 
 POOL_SIZE = 20_000
-TASKS_PER_SESSION = 25
 SENTENCE = "the city council said on Monday that a new bridge near the harbour opens in June"
 
 
@@ -24,13 +23,18 @@ class JobPlan:
     tokens_per_task: int = 30
     tokens_per_minute: float = 60.0
     reward: float = 0.08
+    tasks_per_session: float = 25.0
+    pauses: int = 0  # times that the requester stops the job for about a day
+    steady: bool = False  # people keep coming, instead of mostly at the start
+    habit: float = 0.9  # the share of return visits made at a person's usual hour
+    weekend_share: float = 1.0  # of a weekday's sessions
 
 
 def simulate_tasks(plan: JobPlan, until: datetime, seed: int) -> pa.Table:
     """The job's tasks up to its target or `until`, whichever comes first."""
     rng = np.random.default_rng(seed)
     who, start_hours = _sessions(plan, rng)
-    lengths = rng.geometric(1 / TASKS_PER_SESSION, len(who))
+    lengths = rng.geometric(1 / plan.tasks_per_session, len(who))
     # However the draws fell, enough work is on offer to reach the target.
     lengths = np.ceil(lengths * 1.15 * plan.target_tasks / lengths.sum()).astype(np.int64)
     session = np.repeat(np.arange(len(who)), lengths)
@@ -42,6 +46,8 @@ def simulate_tasks(plan: JobPlan, until: datetime, seed: int) -> pa.Table:
     elapsed = np.cumsum(seconds + 2)
     session_starts = np.concatenate([[0], elapsed])[np.cumsum(lengths) - lengths]
     submitted = 3600 * start_hours[session] + elapsed - session_starts[session]
+    for start in np.sort(rng.uniform(3600, 86400 * plan.days, plan.pauses)):
+        _pause(submitted, start, 3600 * rng.lognormal(3, 0.8), rng)
     submitted += plan.launch_at.timestamp()
 
     done = np.argsort(submitted, kind="stable")[: plan.target_tasks]
@@ -62,7 +68,7 @@ def simulate_tasks(plan: JobPlan, until: datetime, seed: int) -> pa.Table:
 
 def _sessions(plan: JobPlan, rng: np.random.Generator) -> tuple[NDArray[np.int64], Floats]:
     """Who works, and how many hours after the launch each of their sessions starts."""
-    n_people = int(np.clip(plan.target_tasks / TASKS_PER_SESSION / 4, 5, POOL_SIZE))
+    n_people = int(np.clip(plan.target_tasks / plan.tasks_per_session / 4, 5, POOL_SIZE))
     people = rng.choice(POOL_SIZE, n_people, replace=False)
     # Most arrive early; the rest come in bursts, as when the job is promoted.
     bursts = rng.uniform(0, 24 * plan.days, 3)
@@ -76,11 +82,23 @@ def _sessions(plan: JobPlan, rng: np.random.Generator) -> tuple[NDArray[np.int64
     person = np.repeat(np.arange(n_people), visits)
     visit = np.arange(len(person)) - np.repeat(np.cumsum(visits) - visits, visits)
     hours = joined[person] + visit * rng.exponential(plan.days, n_people)[person]
+    if plan.steady:
+        hours = rng.uniform(0, 24 * plan.days, len(person))
 
     usual_hour = rng.normal(15, 3.5, n_people)[person] + rng.normal(0, 1.5, len(person))
     wait = (usual_hour - plan.launch_at.hour - hours) % 24
-    keeps_habit = rng.random(len(person)) < np.where(visit == 0, 0.4, 0.9)
-    return people[person], hours + wait * keeps_habit
+    newcomer = (visit == 0) & (not plan.steady)
+    hours += wait * (rng.random(len(person)) < plan.habit * np.where(newcomer, 0.45, 1))
+    weekday = (plan.launch_at.weekday() + (plan.launch_at.hour + hours) // 24) % 7
+    comes = (weekday < 5) | (rng.random(len(person)) < plan.weekend_share) | (person == 0)
+    return people[person[comes]], hours[comes]
+
+
+def _pause(submitted: Floats, start: float, length: float, rng: np.random.Generator) -> None:
+    """Nothing arrives for `length` seconds. Work slips by whole days, so habits keep."""
+    submitted[submitted > start] += 86400 * (length // 86400)
+    missed = (submitted > start) & (submitted < start + length)
+    submitted[missed] += 86400 * rng.integers(1, 8, missed.sum())
 
 
 def _texts(plan: JobPlan, rng: np.random.Generator) -> tuple[list[str], NDArray[np.int64]]:

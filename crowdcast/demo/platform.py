@@ -12,6 +12,7 @@ from crowdcast.demo.crowd import JobPlan, simulate_tasks
 from crowdcast.sql import literal
 
 NOW = datetime(2025, 3, 14, 15, 40, tzinfo=UTC)
+FAIR_WAGE = 11
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def write_demo(folder: Path) -> dict[str, Path]:
                 "created_at": launch.isoformat(),
                 "target_tasks": target,
                 "target_tokens": target * kind.tokens_per_task if age < 0 else None,
+                "reward": kind.reward,
                 "deadline_at": deadline_days and (launch + timedelta(deadline_days)).isoformat(),
             }
         )

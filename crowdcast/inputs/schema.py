@@ -51,5 +51,7 @@ INPUTS = {
         Column("deadline_at", Kind.TIME),
         Column("closed_at", Kind.TIME),
         Column("hourly_rate", Kind.NUMBER),
+        Column("reward", Kind.NUMBER),
+        Column("readability", Kind.NUMBER),
     ),
 }

@@ -27,13 +27,13 @@
 {%- endmacro %}
 
 
-{# An aggregate: the group's values as doubles, in order, nulls included. #}
-{% macro ordered_list(value, order) -%}
-    {{ adapter.dispatch('ordered_list', 'crowdcast')(value, order) }}
+{# An aggregate: the group's values in order, nulls included. #}
+{% macro ordered_list(value, order, type='double') -%}
+    {{ adapter.dispatch('ordered_list', 'crowdcast')('cast(' ~ value ~ ' as ' ~ type ~ ')' if type else value, order) }}
 {%- endmacro %}
 
 {% macro default__ordered_list(value, order) -%}
-    list(cast({{ value }} as double) order by {{ order }})
+    list({{ value }} order by {{ order }})
 {%- endmacro %}
 
 
@@ -53,4 +53,13 @@
 
 {% macro default__with_zeros_before(list, count) -%}
     list_concat(list_resize([0e0], {{ count }}, 0e0), {{ list }})
+{%- endmacro %}
+
+
+{% macro struct_of(fields) -%}
+    {{ adapter.dispatch('struct_of', 'crowdcast')(fields) }}
+{%- endmacro %}
+
+{% macro default__struct_of(fields) -%}
+    struct_pack({% for name, value in fields.items() %}{{ name }} := {{ value }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}

@@ -13,16 +13,36 @@
 {% endmacro %}
 
 
-{# Copy the marts to the results file, if nothing failed. #}
+{# A table in the last published results, or none. #}
+{% macro published_table(name) %}
+    {% if execute and crowdcast.publishes() %}
+        {% set found = run_query(
+            "select 1 from duckdb_tables() where database_name = 'crowdcast_published' "
+            ~ "and schema_name = 'main' and table_name = " ~ crowdcast.text_literal(name)
+        ) %}
+        {{ return('crowdcast_published.main.' ~ name if found.rows else none) }}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{# Copy the marts to the results file, if nothing failed. An alert is news, not a failure. #}
 {% macro publish(results) %}
     {% if execute and crowdcast.publishes() %}
-        {% if not results or results | selectattr('status', 'in', ['error', 'fail', 'skipped']) | list %}
+        {% set failed = results
+            | selectattr('status', 'in', ['error', 'fail', 'skipped'])
+            | rejectattr('node.name', 'equalto', 'crowdcast_no_job_alerts') | list %}
+        {% if failed or not results %}
             {% do crowdcast.call_plugin('close_results') %}
             {{ return('') }}
         {% endif %}
         {% set marts = [] %}
         {% for node in crowdcast.marts() %}
             {% set relation = adapter.get_relation(node.database, node.schema, node.alias) %}
+            {% set append_by = node.config.meta.get('append_by', []) %}
+            {% if append_by and node.unique_id not in results | map(attribute='node.unique_id') %}
+                {% set relation = none %}  {# left by a build that may have had other results #}
+            {% endif %}
             {% set columns = {} %}
             {% for name, column in node.columns.items() %}
                 {% do columns.update({name: column.description}) %}
@@ -30,6 +50,7 @@
             {% do marts.append({
                 'name': node.alias,
                 'relation': relation | string if relation else none,
+                'append_by': append_by,
                 'description': node.description,
                 'column_descriptions': columns,
             }) %}

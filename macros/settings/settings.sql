@@ -12,9 +12,13 @@
         'backtest_windows': [0, 1000000],
         'backtest_jobs': [0, 1000000],
         'backtest_step': [1, 10000],
+        'alert_stalled_hours': [1, 100000],
+        'alert_deadline_percent': [0, 100],
+        'alert_dependence_percent': [0, 100],
+        'alert_fast_percent': [0, 100],
     } %}
     {% set choices = {
-        'models': ['persistence', 'seasonal_naive', 'holt_winters', 'sarima', 'sarimax'],
+        'models': ['persistence', 'seasonal_naive', 'holt_winters', 'sarima', 'sarimax', 'auto'],
         'metrics': ['hours', 'tasks'],
         'sarimax_regressors': ['contributors', 'tokens', 'tasks'],
     } %}
@@ -52,6 +56,9 @@
     {% if var('crowdcast_preset') not in (none, 'none', 'thesis') %}
         {% do crowdcast.refuse_setting('preset', '`thesis`, or left out') %}
     {% endif %}
+    {% if var('crowdcast_alert_test') not in ('warn', 'error', 'none') %}
+        {% do crowdcast.refuse_setting('alert_test', 'warn, error or none') %}
+    {% endif %}
     {% if var('crowdcast_columns') is not mapping %}
         {% do crowdcast.refuse_setting('columns', 'a mapping such as {submitted_at: Finished}') %}
     {% endif %}
@@ -61,9 +68,30 @@
         'columns': var('crowdcast_columns'),
         'timezone': crowdcast.timezone(),
         'as_of': as_of.isoformat() if as_of else none,
+        'alert_test': var('crowdcast_alert_test'),
+        'fair_wage': crowdcast.fair_wage(),
+        'completion_progress': crowdcast.completion_progress(),
         'db': var('crowdcast_db'),
     }) %}
     {{ return(values) }}
+{% endmacro %}
+
+
+{% macro fair_wage() %}
+    {% set wage = var('crowdcast_fair_wage') %}
+    {% if wage is not none and not 0 < wage | float < 1e12 %}
+        {% do crowdcast.refuse_setting('fair_wage', 'a positive number, such as 15.5') %}
+    {% endif %}
+    {{ return(wage | float if wage is not none else none) }}
+{% endmacro %}
+
+
+{% macro completion_progress() %}
+    {% set shares = crowdcast.list_setting('completion_progress') | map('float', -1) | list %}
+    {% if not shares or not 0 <= shares | min <= shares | max < 1 %}
+        {% do crowdcast.refuse_setting('completion_progress', 'a list of shares from 0 to below 1') %}
+    {% endif %}
+    {{ return(shares) }}
 {% endmacro %}
 
 
@@ -80,3 +108,9 @@
     {% set items = value if value is sequence and value is not string else (value | string).split(',') %}
     {{ return(items | map('string') | map('trim') | map('lower') | unique | list) }}
 {% endmacro %}
+
+
+{# A list setting in SQL, to follow `in`. #}
+{% macro chosen(name) -%}
+    ({% for item in crowdcast.list_setting(name) %}{{ crowdcast.text_literal(item) }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}

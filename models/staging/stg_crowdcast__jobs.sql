@@ -19,6 +19,8 @@ select
     deadline_at,
     closed_at,
     hourly_rate,
+    reward,
+    readability,
     nullif(concat_ws(
         '; ',
         'n_entities: ' || n_entities_unread,
@@ -27,6 +29,8 @@ select
         'target_tokens: ' || target_tokens_unread,
         'deadline_at: ' || deadline_at_unread,
         'closed_at: ' || closed_at_unread,
-        'hourly_rate: ' || hourly_rate_unread
+        'hourly_rate: ' || hourly_rate_unread,
+        'reward: ' || reward_unread,
+        'readability: ' || readability_unread
     ), '') as unread_values
 from {{ crowdcast.input_table('jobs') }}

@@ -8,6 +8,8 @@ from support import BIN, build, build_command, job_log, rows, run, succeed, valu
 def test_the_demo_says_what_it_is_and_what_it_read(demo_run, demo):
     _, printed = demo_run
     assert "simulated" in printed
+    for (job_id,) in rows(demo, "select job_id from job_completion"):
+        assert f"\n{job_id} " in printed
     assert f"{value(demo, 'select count(*) from tasks'):,} used" in printed
     assert "As of 2025-03-14 15:" in printed
     statuses = rows(demo, "select distinct status from jobs order by 1")

@@ -72,7 +72,7 @@ def test_sarimax_sees_contributors_from_24_hours_earlier(con):
         from job_hourly where job_id = 'long' and is_complete
         """,
     )
-    query = "select crowdcast_run_model(?, 'sarimax', 24, 24, 80, ?).fit.parameters"
+    query = "select crowdcast_run_model(?, 'sarimax', 24, 24, 80, ?, null).fit.parameters"
     ((direct,),) = con.execute(query, [y, [[0] * 24 + people]]).fetchall()
     where = "job_id = 'long' and metric = 'tasks' and model = 'sarimax'"
     assert value(con, f"select parameters from model_fits where {where}") == direct

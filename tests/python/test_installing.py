@@ -69,9 +69,14 @@ def test_a_consumer_project_runs_it_on_its_own_table(repository, tmp_path):
     assert "module: crowdcast.plugin" in refused.stdout
 
     succeed(BIN / "dbt", "build", **options)
+    with duckdb.connect(project / "warehouse.duckdb") as con:
+        con.execute("update main_crowdcast.forecast_history set status = 'from the first build'")
+    succeed(BIN / "dbt", "build", "--full-refresh", **options)
     assert not (project / "crowdcast.duckdb").exists()
     with duckdb.connect(project / "warehouse.duckdb", read_only=True) as con:
         assert value(con, "from jobs") == "mine"
         assert value(con, "select count(batch) from tasks") == 300
         assert rows(con, "select distinct tasks from main_crowdcast.job_hourly") == [(3,)]
-        assert value(con, "select round(avg(forecast)) from main_crowdcast.job_forecasts") == 3
+        assert value(con, "select round(median(forecast)) from main_crowdcast.job_forecasts") == 3
+        statuses = rows(con, "select status from main_crowdcast.forecast_history")
+        assert statuses == [("from the first build",)] * 6 * 24

@@ -20,15 +20,29 @@ PAST += [
 FUTURE = [row for row in LOG if row["submitted_at"] >= CUTOFF]
 OTHER_FUTURE = [
     row
-    | {"task_id": f"{copy}-{row['task_id']}", "time_on_task_ms": 5_000_000, "contributor_id": copy}
+    | {
+        "task_id": f"{copy}-{row['task_id']}",
+        "time_on_task_ms": 5_000_000,
+        "contributor_id": copy,
+        "n_tokens": 7,
+    }
     for row in FUTURE[::2]
     for copy in range(5)
 ]
 OTHER_FUTURE += [PAST[0] | {"submitted_at": at(130)}, *job_log("new", 9, first_hour=123)]
+# Finished jobs: "early" before the cutoff, "astride" after it in one future and never in the other.
+EARLY, ASTRIDE = job_log("early", 20, 4), job_log("astride", 40, 5, first_hour=90)
+PAST += EARLY + [row for row in ASTRIDE if row["submitted_at"] < CUTOFF]
+FUTURE += [row for row in ASTRIDE if row["submitted_at"] >= CUTOFF]
 JOBS = [
     {"job_id": job_id, "job_type": "same", "target_tasks": 2000, "target_tokens": 100_000}
     for job_id in "abc"
 ]
+JOBS += [
+    {"job_id": job_id, "job_type": "same", "target_tasks": len(log), "target_tokens": 9000}
+    for job_id, log in {"early": EARLY, "astride": ASTRIDE}.items()
+]
+JOBS[0] |= {"target_tasks": sum(row["job_id"] == "a" for row in PAST + FUTURE)}
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +71,27 @@ def test_effort_estimates_ignore_the_future(worlds):
 
 def test_a_backtest_is_the_live_forecast_of_its_day(worlds, tmp_path):
     then = build(tmp_path, PAST + OTHER_FUTURE, JOBS, "--as-of", str(at(122.5)))
-    live = rows(then, f"select {FORECAST} from job_forecasts where job_id != 'c' order by all")
+    live = rows(
+        then, f"select {FORECAST} from job_forecasts where job_id in ('a', 'b') order by all"
+    )
     query = f"select {FORECAST} from job_backtests where cutoff_at = '{CUTOFF}' order by all"
     assert live == rows(worlds[0], query) != []
+
+
+def test_finish_times_ignore_the_future(worlds):
+    query = f"""
+        select * exclude (finished_at) from completion_backtests
+        where cutoff_at < '{CUTOFF}' and job_id in ('a', 'early') order by all
+    """
+    first, second = (rows(con, query) for con in worlds)
+    assert first == second
+    assert {job_id for job_id, *_ in first} == {"a", "early"}
+
+
+def test_a_completion_backtest_is_the_live_prediction_of_its_moment(worlds, tmp_path):
+    finish = "select cutoff_at, finish_p10, finish_p50, finish_p90 from {} job_id = 'a'"
+    (backtest,) = rows(
+        worlds[0], finish.format("completion_backtests where progress = 0.5 and model = 'auto' and")
+    )
+    then = build(tmp_path, [row for row in PAST if row["submitted_at"] <= backtest[0]], JOBS)
+    assert rows(then, finish.format("job_completion where")) == [backtest]

@@ -84,12 +84,17 @@ def test_a_table_in_the_results_file_can_be_the_input(db, tmp_path):
     assert value(build(tmp_path, "my_log", **QUICK), "select job_id from jobs") == "own"
 
 
-def test_plain_dbt_builds_tests_documents_and_publishes_only_on_success(db, tmp_path):
+@pytest.fixture
+def project(tmp_path):
     project = tmp_path / "project"
     for name in ("models", "macros", "tests/data"):
         shutil.copytree(ROOT / name, project / name)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, project)
+    return project
+
+
+def test_plain_dbt_builds_tests_documents_and_publishes_only_on_success(project, db, tmp_path):
     build_command(tmp_path, SECOND)
     variables = ["--vars", f"{{crowdcast_tasks: ../tasks.csv, crowdcast_db: '{db}'}}"]
 
@@ -99,10 +104,28 @@ def test_plain_dbt_builds_tests_documents_and_publishes_only_on_success(db, tmp_
     assert value(crowdcast.connect(db), "select job_id from jobs") == "first"
 
     failing.unlink()
-    for command in (["build"], ["test"], ["docs", "generate"]):
+    for command in (["build", "--full-refresh"], ["test"], ["docs", "generate"]):
         succeed(BIN / "dbt", *command, *variables, cwd=project)
     assert value(crowdcast.connect(db), "select job_id from jobs") == "second"
+    history = "select list(distinct job_id order by job_id) from forecast_history"
+    assert value(crowdcast.connect(db), history) == ["first", "second"]
     assert "job_forecasts" in (project / "target/catalog.json").read_text()
+
+
+def test_alerts_are_a_dbt_test_that_never_holds_back_the_results(project, tmp_path):
+    build_command(
+        tmp_path, SECOND, [{"job_id": "second", "target_tasks": 99, "deadline_at": "2020-01-01"}]
+    )
+    variables = (
+        "{crowdcast_tasks: ../tasks.csv, crowdcast_jobs: ../jobs.csv, crowdcast_alert_test: error}"
+    )
+    done = run(BIN / "dbt", "build", "--vars", variables, cwd=project)
+    assert done.returncode == 1
+    assert "FAIL 1 crowdcast_no_job_alerts" in done.stdout
+    assert (
+        value(crowdcast.connect(project / "crowdcast.duckdb"), "select alert from job_alerts")
+        == "deadline_at_risk"
+    )
 
 
 def test_every_published_column_is_documented(built_once):

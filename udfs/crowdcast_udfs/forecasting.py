@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.registry import MODELS, parse_model
 from crowdcast_udfs.window import CannotFitError, Forecast, Window
 
@@ -30,28 +31,27 @@ def forecast(model: str, window: Window) -> Outcome:
     name, order = parse_model(model)
     _check_arguments(window)
     window, had_gaps = _fill_gaps(replace(window, order=order))
-    if len(window.y) == 0:
+    if len(window.y) == 0 and not (window.crowd and MODELS[name].reads_crowd):
         zeros = np.zeros(window.horizon)
         return Outcome(Forecast(zeros, zeros, zeros, zeros), "zero", "no_history")
 
-    low, high = float(window.y.min()), float(window.y.max())
-    reasons = []
+    status = "gaps_filled" if had_gaps else "ok"
     with np.errstate(all="ignore"):
         while fallback := MODELS[name].fallback:
             try:
                 result = MODELS[name].load()(window)
-                _check_sanity(result, low, high, len(window.y))
+                _check_sanity(result, None if MODELS[name].reads_crowd else window.y)
                 break
             except CannotFitError as reason:
-                reasons.append(str(reason))
+                status = str(reason)
             except Exception:
                 logger.exception("%s failed on a series of %d points", name, len(window.y))
-                reasons.append("failed")
+                status = "failed"
             name = fallback
         else:
             result = MODELS[name].load()(window)
-    status = reasons[-1] if reasons else "gaps_filled" if had_gaps else "ok"
-    return Outcome(_clip(result, 0.0 if low >= 0 else -LARGEST), name, status)
+    floor = 0.0 if window.y.min(initial=0.0) >= 0 else -LARGEST
+    return Outcome(_clip(result, floor), name, status)
 
 
 def _check_arguments(window: Window) -> None:
@@ -81,11 +81,14 @@ def _fill_gaps(window: Window) -> tuple[Window, bool]:
     return replace(window, y=y, regressors=tuple(x[first:] for x in regressors)), had_gaps
 
 
-def _check_sanity(result: Forecast, low: float, high: float, n: int) -> None:
-    reach = MAX_REACH * (high - low) * max(1.0, len(result.mean) / n)
-    within_reach = low - reach <= result.mean.min() and result.mean.max() <= high + reach
-    if not (within_reach and np.isfinite(result.upper - result.lower).all()):
+def _check_sanity(result: Forecast, y: Floats | None) -> None:
+    if not np.isfinite(result.upper - result.lower + result.mean).all():
         raise CannotFitError("unstable")
+    if y is not None:
+        low, high = y.min(), y.max()
+        reach = MAX_REACH * (high - low) * max(1.0, len(result.mean) / len(y))
+        if result.mean.min() < low - reach or result.mean.max() > high + reach:
+            raise CannotFitError("unstable")
 
 
 def _clip(result: Forecast, floor: float) -> Forecast:

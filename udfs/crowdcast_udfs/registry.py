@@ -14,6 +14,7 @@ class Entry:
     function: str  # imported on first use, so that the baselines never wait for numba
     fallback: str | None
     takes_order: bool = False
+    reads_crowd: bool = False  # so it needs no history, and may leave the series' range
 
     def load(self) -> Model:
         return _import_model(self.function)
@@ -25,6 +26,7 @@ MODELS = {
     "holt_winters": Entry("holt_winters:holt_winters", fallback="seasonal_naive"),
     "sarima": Entry("sarima:sarima", fallback="seasonal_naive", takes_order=True),
     "sarimax": Entry("sarima:sarimax", fallback="sarima", takes_order=True),
+    "auto": Entry("auto:auto", fallback="holt_winters", reads_crowd=True),
 }
 
 HIGHEST_ORDER = Order(24, 2, 24, 4, 2, 4)

@@ -22,6 +22,23 @@ class Order:
     seasonal_q: int = 0
 
 
+def _nothing() -> Floats:
+    return np.zeros(0)
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """What a task log adds to a bare series. The hourly arrays end at the cutoff."""
+
+    tasks: Floats
+    contributors: Floats = field(default_factory=_nothing)
+    joiners: Floats = field(default_factory=_nothing)  # contributors in their first hour
+    type_rhythm: Floats = field(default_factory=_nothing)  # this job type's activity by UTC hour
+    clock_hour: int = 0  # of the cutoff, in UTC
+    tasks_left: float | None = None
+    unit: float = 1.0  # what one task adds to the metric
+
+
 @dataclass(frozen=True)
 class Window:
     """All that is known at one cutoff."""
@@ -32,6 +49,7 @@ class Window:
     level: float = 80.0
     # Each starts where `y` starts, and may run on past the cutoff.
     regressors: tuple[Floats, ...] = ()
+    crowd: Crowd | None = None
     order: Order = Order()
 
 
@@ -48,12 +66,22 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class Total:
+    """The uncertainty of the sum over the horizon."""
+
+    lower: float
+    upper: float
+    percentiles: Floats
+
+
+@dataclass(frozen=True)
 class Forecast:
     mean: Floats
     typical: Floats
     lower: Floats
     upper: Floats
     fit: Fit = Fit()
+    total: Total | None = None
 
 
 Model = Callable[[Window], Forecast]

@@ -19,6 +19,7 @@ without_placeholders as (
         description,
         job_type,
         language,
+        readability,
         unread_values,
         case
             when n_entities >= 0 then n_entities
@@ -29,7 +30,8 @@ without_placeholders as (
         case when closed_at >= {{ earliest }} then closed_at end as closed_at,
         case when target_tasks > 0 then target_tasks end as target_tasks,
         case when target_tokens > 0 then target_tokens end as target_tokens,
-        case when hourly_rate > 0 then hourly_rate end as hourly_rate
+        case when hourly_rate > 0 then hourly_rate end as hourly_rate,
+        case when reward >= 0 then reward end as reward
     from jobs
 
 ),
@@ -45,7 +47,8 @@ ranked as (
                 closed_at desc nulls last, target_tasks desc nulls last,
                 deadline_at desc nulls last, target_tokens desc nulls last,
                 created_at asc, hourly_rate asc, n_entities asc, job_type asc, language asc,
-                title asc, description asc, unread_values asc, source_name asc
+                reward asc, readability asc, title asc, description asc,
+                unread_values asc, source_name asc
         ) as copy_number
     from without_placeholders
 

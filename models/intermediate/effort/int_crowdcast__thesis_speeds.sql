@@ -25,47 +25,15 @@ measured_jobs as (
 
     select
         job_id,
-        min(hour_at) as first_hour_at,
-        row_number() over (order by min(hour_at), job_id) as job_number
+        min(hour_at) as known_at
     from measured_hours
     group by job_id
 
 ),
 
-timeline as (
+earlier_jobs as (
 
-    select
-        job_id,
-        launch_hour_at as hour_at,
-        null as job_number
-    from jobs
-
-    union all
-
-    select
-        null as job_id,
-        first_hour_at as hour_at,
-        job_number
-    from measured_jobs
-
-),
-
-latest_earlier as (
-
-    select
-        job_id,
-        max(job_number) over (order by hour_at asc, job_number asc nulls first) as job_number
-    from timeline
-
-),
-
-earlier_numbers as (
-
-    select
-        job_id,
-        {{ crowdcast.explode(crowdcast.sequence('job_number - 29', 'job_number')) }} as job_number
-    from latest_earlier
-    where job_id is not null
+    {{ crowdcast.latest_jobs_before('jobs', 'launch_hour_at', 'measured_jobs', 30) }}
 
 ),
 
@@ -81,9 +49,8 @@ earlier_speeds as (
         max(earlier.n_entities) over this_job
         > min(earlier.n_entities) over this_job as entities_vary
     from jobs
-    inner join earlier_numbers on jobs.job_id = earlier_numbers.job_id
-    inner join measured_jobs on earlier_numbers.job_number = measured_jobs.job_number
-    inner join jobs as earlier on measured_jobs.job_id = earlier.job_id
+    inner join earlier_jobs on jobs.job_id = earlier_jobs.job_id
+    inner join jobs as earlier on earlier_jobs.earlier_job_id = earlier.job_id
     inner join measured_hours
         on earlier.job_id = measured_hours.job_id and jobs.launch_hour_at > measured_hours.hour_at
     group by jobs.job_id, jobs.n_entities, earlier.job_id, earlier.n_entities

@@ -9,3 +9,9 @@ models:
     description: One row per job, metric, model and past cutoff, with the forecast made there.
   - name: int_crowdcast__thesis_runs
     description: The same for the thesis's three validation folds and its last-24-hours test.
+  - name: int_crowdcast__yesterdays_runs
+    description: One row per running job, with the forecast that auto would have made 24 hours ago.
+  - name: int_crowdcast__type_rhythms
+    description: One row per job type and UTC day, with its activity by hour over the 56 days before.
+  - name: int_crowdcast__recent_work
+    description: One row per running job, with who did its last week of work and how fast.

@@ -26,6 +26,7 @@ select
     count(contributor_id) as contributors,
     count(case when hour_at = joined_hour_at then contributor_id end) as new_contributors,
     min(first_task_at) as first_task_at,
-    max(last_task_at) as last_task_at
+    max(last_task_at) as last_task_at,
+    row_number() over (partition by job_id order by hour_at) as active_hour_number
 from by_contributor
 group by job_id, hour_at

@@ -11,7 +11,9 @@ with candidates as (
         dense_rank() over (order by jobs.last_task_at desc, jobs.job_id asc) as recency
     from {{ ref('int_crowdcast__series') }} as series
     inner join {{ ref('crowdcast__jobs') }} as jobs on series.job_id = jobs.job_id
-    where series.complete_hours - {{ horizon }} >= 50
+    where
+        series.complete_hours - {{ horizon }} >= 50
+        and series.metric in {{ crowdcast.chosen('metrics') }}
 
 ),
 

@@ -12,4 +12,7 @@ with live_windows as (
 
 )
 
-{{ crowdcast.run_models('live_windows', var('crowdcast_horizon') | int) }}
+-- `forecasts` and the outlooks need auto, whichever models were chosen.
+{{ crowdcast.run_models(
+    'live_windows', var('crowdcast_horizon') | int, crowdcast.list_setting('models') + ['auto']
+) }}

@@ -2,10 +2,7 @@
 
 with metrics as (
 
-    {% for metric in crowdcast.list_setting('metrics') -%}
-        select {{ crowdcast.text_literal(metric) }} as metric
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
+    select {{ crowdcast.explode(crowdcast.list_of(["'hours'", "'tasks'"])) }} as metric
 
 ),
 
@@ -30,6 +27,9 @@ select
         {{ crowdcast.with_zeros_before(crowdcast.ordered_list(regressor, 'job_hour'), 24) }}
             as lagged_{{ regressor }},
     {% endfor -%}
+    {{ crowdcast.ordered_list('tasks', 'job_hour') }} as tasks,
+    {{ crowdcast.ordered_list('contributors', 'job_hour') }} as contributors,
+    {{ crowdcast.ordered_list('new_contributors', 'job_hour') }} as joiners,
     {{ crowdcast.ordered_list('y', 'job_hour') }} as y
 from hourly
 group by job_id, metric

@@ -11,6 +11,7 @@ with folds as (
         cast(floor((complete_hours - 24) / 4) as bigint) as fold_hours,
         {{ crowdcast.explode(crowdcast.sequence(1, 4)) }} as fold
     from {{ ref('int_crowdcast__series') }}
+    where metric in {{ crowdcast.chosen('metrics') }}
 
 ),
 

@@ -25,6 +25,60 @@ models:
       - &lower_bound {name: lower_bound, description: The low end of the hour's interval.}
       - &upper_bound {name: upper_bound, description: The high end of the hour's interval.}
 
+  - name: crowdcast__forecasts
+    description: One row per running job and hour ahead, from the model auto. Safe to sum.
+    columns:
+      - *job_id
+      - *cutoff_at
+      - *forecast_at
+      - *horizon
+      - {name: tasks, description: The tasks expected in that hour.}
+      - {name: hours, description: The hours of work expected in that hour. Null without durations.}
+
+  - name: crowdcast__job_outlook
+    description: One row per running job and metric, with auto's total over the horizon.
+    columns:
+      - *job_id
+      - *metric
+      - *cutoff_at
+      - &whole_horizon {name: horizon, description: How many hours the total covers.}
+      - &total {name: forecast, description: The expected total.}
+      - &total_lower {name: lower_bound, description: The low end of the total's interval.}
+      - &total_upper {name: upper_bound, description: The high end of the total's interval.}
+      - {name: percentiles, description: "The total's 1st to 99th percentiles, as a list."}
+
+  - name: crowdcast__platform_outlook
+    description: One row per metric, with the total of all running jobs over the horizon.
+    columns:
+      - *metric
+      - *cutoff_at
+      - *whole_horizon
+      - {name: n_jobs, description: Running jobs that have this metric.}
+      - *total
+      - *total_lower
+      - *total_upper
+
+  - name: crowdcast__forecast_history
+    description: >-
+      One row per forecast ever issued. Rows are only added, and the first for a job, metric,
+      model, cutoff and horizon stays.
+    columns:
+      - *job_id
+      - *metric
+      - *model
+      - *cutoff_at
+      - *horizon
+      - *forecast_at
+      - *forecast
+      - *typical
+      - *lower_bound
+      - *upper_bound
+      - {name: interval_level, description: The interval's coverage in percent.}
+      - *fitted_model
+      - *status
+      - {name: issued_at, description: When the build that issued it started.}
+      - {name: version, description: The version of crowdcast that issued it.}
+
   - name: crowdcast__job_backtests
     description: One row per job, metric, model, past cutoff and hour ahead. Each cutoff is fitted anew.
     data_tests:
@@ -87,10 +141,14 @@ models:
 
   - name: crowdcast__forecast_accuracy_by_job
     description: One row per metric, model and job, with its backtest errors.
-    columns: [
+    columns: &by_job [
       *metric, *model, *job_id, *n_jobs, *n_windows, *mae, *rmsle, *bias, *coverage,
       *mae_vs_persistence, *mae_vs_zero, *rmsle_vs_persistence, *rmsle_vs_zero, *fitted_share,
     ]
+
+  - name: crowdcast__forecast_history_accuracy
+    description: One row per metric, model and job, scoring the issued forecasts whose hour has passed.
+    columns: *by_job
 
   - name: crowdcast__forecast_accuracy_by_horizon
     description: One row per metric, model and hour ahead, with its backtest errors.

@@ -64,6 +64,8 @@ models:
       - {name: target_tasks, description: How many tasks the job needs.}
       - {name: target_tokens, description: How many tokens the job holds.}
       - {name: hourly_rate, description: What an hour of work pays.}
+      - {name: reward, description: What a task pays.}
+      - {name: readability, description: The reading ease of the job's texts.}
       - {name: first_task_at, description: When the first task was submitted.}
       - {name: last_task_at, description: When the latest task was submitted.}
       - {name: n_tasks, description: Tasks done.}
@@ -89,10 +91,13 @@ models:
       - {name: tasks, description: Tasks submitted.}
       - {name: tokens, description: Tokens in those tasks. Null until the job's first token count.}
       - {name: contributors, description: People who submitted a task.}
+      - {name: new_contributors, description: People who did their first task of this job.}
       - {name: cumulative_hours, description: Hours of work up to and including this hour.}
       - {name: cumulative_tasks, description: Tasks up to and including this hour.}
       - {name: cumulative_tokens, description: Tokens up to and including this hour.}
       - {name: cumulative_contributors, description: Different people up to and including this hour.}
+      - {name: hours_per_task, description: The mean duration up to and including this hour.}
+      - {name: target_tasks, description: "The target; one in tokens is converted at the mean so far."}
 
 unit_tests:
   - name: crowdcast_running_job_is_zero_filled_to_the_as_of_hour

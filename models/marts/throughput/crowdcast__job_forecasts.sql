@@ -1,3 +1,10 @@
 {{ config(alias='job_forecasts', enabled=crowdcast.has_log()) }}
 
-{{ crowdcast.forecast_rows(ref('int_crowdcast__live_runs')) }}
+with every_run as (
+
+    {{ crowdcast.forecast_rows(ref('int_crowdcast__live_runs')) }}
+
+)
+
+select * from every_run
+where model in {{ crowdcast.chosen('models') }} and metric in {{ crowdcast.chosen('metrics') }}

@@ -4,6 +4,8 @@ with spans as (
 
     select
         jobs.job_id,
+        jobs.target_tasks,
+        jobs.target_tokens,
         jobs.status = 'running' as is_running,
         {{ crowdcast.hour_of('jobs.first_task_at') }} as first_hour_at,
         {{ crowdcast.hour_of(
@@ -41,6 +43,9 @@ accumulated as (
         spine.job_id,
         spine.hour_at,
         spine.job_hour,
+        spine.target_tasks,
+        spine.target_tokens,
+        active.new_contributors,
         active.work_ms,
         active.tasks,
         active.tokens,
@@ -48,6 +53,7 @@ accumulated as (
         not spine.is_running or spine.hour_at < spine.last_hour_at as is_complete,
         sum(active.work_ms) over so_far as cumulative_ms,
         sum(active.tasks) over so_far as cumulative_tasks,
+        sum(case when active.work_ms is not null then active.tasks end) over so_far as timed_tasks,
         sum(active.tokens) over so_far as cumulative_tokens,
         sum(active.new_contributors) over so_far as cumulative_contributors
     from spine
@@ -67,8 +73,13 @@ select
     coalesce(tasks, 0) as tasks,
     case when cumulative_tokens is not null then coalesce(tokens, 0) end as tokens,
     coalesce(contributors, 0) as contributors,
+    coalesce(new_contributors, 0) as new_contributors,
     cumulative_ms / 3.6e6 as cumulative_hours,
     cast(cumulative_tasks as bigint) as cumulative_tasks,
     cast(cumulative_tokens as bigint) as cumulative_tokens,
-    cast(cumulative_contributors as bigint) as cumulative_contributors
+    cast(cumulative_contributors as bigint) as cumulative_contributors,
+    cumulative_ms / 3.6e6 / timed_tasks as hours_per_task,
+    cast(coalesce(
+        target_tasks, ceil(target_tokens * 1e0 * cumulative_tasks / nullif(cumulative_tokens, 0))
+    ) as bigint) as target_tasks
 from accumulated

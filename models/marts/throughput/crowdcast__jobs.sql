@@ -47,6 +47,8 @@ select
     described.target_tasks,
     described.target_tokens,
     described.hourly_rate,
+    described.reward,
+    described.readability,
     worked.first_task_at,
     worked.last_task_at,
     coalesce(worked.n_tasks, 0) as n_tasks,

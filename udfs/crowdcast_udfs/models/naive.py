@@ -24,7 +24,7 @@ def seasonal_naive(window: Window) -> Forecast:
 
 def _repeat(window: Window, period: int) -> Forecast:
     """A random walk at lag `period`: the variance grows with each whole period ahead."""
-    y = window.y
+    y = window.y if len(window.y) else np.zeros(1)
     periods, slots = np.divmod(np.arange(window.horizon), period)
     errors = y[period:] - y[:-period]
     # With no error seen yet, the values' own size is the only scale there is.

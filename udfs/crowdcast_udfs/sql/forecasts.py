@@ -1,16 +1,15 @@
-"""The SQL functions, as Arrow in and Arrow out. An engine registers each entry of `FUNCTIONS`."""
+"""The SQL functions that forecast a series."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from crowdcast_udfs import arrow
 from crowdcast_udfs.forecasting import Outcome, forecast
 from crowdcast_udfs.parallel import map_rows
-from crowdcast_udfs.window import Window
+from crowdcast_udfs.sql import arrow
+from crowdcast_udfs.window import Crowd, Total, Window
 
 STEPS_TYPE = (
     "struct(horizon integer, forecast double, typical double, lower_bound double,"
@@ -20,13 +19,14 @@ FIT_TYPE = (
     "struct(sse double, loglik double, aic double, bic double, parameters map(varchar, double),"
     " status varchar, fitted_model varchar, mae double)"
 )
-
-
-@dataclass(frozen=True)
-class SqlFunction:
-    call: Callable[..., pa.Array]
-    parameter_types: tuple[str, ...]
-    return_type: str
+CROWD_TYPE = (
+    "struct(tasks double[], contributors double[], joiners double[], type_rhythm double[],"
+    " clock_hour bigint, tasks_left double, unit double)"
+)
+RUN_TYPE = (
+    f"struct(steps {STEPS_TYPE}, fit {FIT_TYPE},"
+    " total double, total_lower double, total_upper double, total_percentiles double[])"
+)
 
 
 def crowdcast_forecast(
@@ -50,6 +50,7 @@ def crowdcast_run_model(
     season: pa.Array,
     level: pa.Array,
     regressors: pa.Array,
+    crowd: pa.Array,
 ) -> pa.Array:
     """The forecast and its fit from one run, with every option. The marts call this."""
     rows = zip(
@@ -58,10 +59,34 @@ def crowdcast_run_model(
         _given(season, "season"),
         _given(level, "level"),
         arrow.read_nested_lists(regressors),
+        read_crowds(crowd),
         strict=True,
     )
     outcomes = _run(model, [Window(*row) for row in rows])
-    return arrow.struct({"steps": _steps(outcomes), "fit": _fits(outcomes)})
+    totals = [outcome.forecast.total or Total(np.nan, np.nan, np.zeros(0)) for outcome in outcomes]
+    fields = {
+        "steps": _steps(outcomes),
+        "fit": _fits(outcomes),
+        "total": arrow.finite([outcome.forecast.mean.sum() for outcome in outcomes]),
+        "total_lower": arrow.finite([total.lower for total in totals]),
+        "total_upper": arrow.finite([total.upper for total in totals]),
+        "total_percentiles": arrow.lists(
+            [len(total.percentiles) for total in totals],
+            arrow.joined([total.percentiles for total in totals]),
+        ),
+    }
+    return arrow.struct(fields)
+
+
+def read_crowds(column: pa.Array) -> list[Crowd | None]:
+    fields: dict[str, list[Any]] = {
+        name: arrow.read_lists(values) if pa.types.is_list(values.type) else values.to_pylist()
+        for name, values in arrow.read_fields(column).items()
+    }
+    return [
+        Crowd(**{name: values[row] for name, values in fields.items()}) if given else None
+        for row, given in enumerate(column.is_valid().to_pylist())
+    ]
 
 
 def _given(column: pa.Array, name: str) -> list[Any]:
@@ -105,16 +130,3 @@ def _fits(outcomes: Sequence[Outcome]) -> pa.Array:
         "mae": arrow.finite([fit.mae for fit in fits]),
     }
     return arrow.struct(fields)
-
-
-FUNCTIONS = {
-    "crowdcast_forecast": SqlFunction(
-        crowdcast_forecast, ("double[]", "varchar", "bigint", "bigint"), STEPS_TYPE
-    ),
-    "crowdcast_fit": SqlFunction(crowdcast_fit, ("double[]", "varchar", "bigint"), FIT_TYPE),
-    "crowdcast_run_model": SqlFunction(
-        crowdcast_run_model,
-        ("double[]", "varchar", "bigint", "bigint", "double", "double[][]"),
-        f"struct(steps {STEPS_TYPE}, fit {FIT_TYPE})",
-    ),
-}

@@ -20,7 +20,7 @@ def _spans(column: pa.Array) -> list[tuple[int, int]]:
 
 def read_lists(column: pa.Array) -> list[Floats]:
     """One array a row. A null list is empty, and a null value is NaN."""
-    values = np.array(pc.list_flatten(column).to_numpy(zero_copy_only=False), dtype=np.float64)
+    values = read_numbers(pc.list_flatten(column))
     return [values[start:end] for start, end in _spans(column)]
 
 
@@ -29,7 +29,22 @@ def read_nested_lists(column: pa.Array) -> list[tuple[Floats, ...]]:
     return [tuple(lists[start:end]) for start, end in _spans(column)]
 
 
-def finite(values: Sequence[float | None]) -> pa.Array:
+def read_fields(column: pa.Array) -> dict[str, pa.Array]:
+    """The fields of a struct column; where the struct is null, so is each field."""
+    return dict(zip(column.type.names, column.flatten(), strict=True))
+
+
+def read_numbers(column: pa.Array) -> Floats:
+    return np.array(column.to_numpy(zero_copy_only=False), dtype=np.float64)
+
+
+def read_list_structs(column: pa.Array) -> list[dict[str, Floats]]:
+    """A struct of lists, as one mapping a row."""
+    fields = {name: read_lists(values) for name, values in read_fields(column).items()}
+    return [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
+
+
+def finite(values: Sequence[float | None] | Floats) -> pa.Array:
     """Doubles, with null for what is missing or has overflowed."""
     numbers = np.array(values, dtype=np.float64)
     return pa.array(numbers, mask=~np.isfinite(numbers))

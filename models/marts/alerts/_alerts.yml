@@ -1,0 +1,13 @@
+models:
+  - name: crowdcast__job_alerts
+    description: One row per running or planned job and thing that needs attention.
+    data_tests:
+      - crowdcast.crowdcast_key:
+          arguments: {columns: [job_id, alert]}
+    columns:
+      - {name: job_id, description: "The job's id, as text."}
+      - name: alert
+        description: >-
+          stalled, slower_than_forecast, deadline_at_risk, dependent_on_one_contributor,
+          implausibly_fast or pay_below_wage.
+      - {name: message, description: A sentence that says why.}

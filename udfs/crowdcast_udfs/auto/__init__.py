@@ -1,0 +1,1 @@
+"""The `auto` models of throughput, finish time and effort, and their fitted coefficients."""

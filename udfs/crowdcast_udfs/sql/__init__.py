@@ -1,0 +1,33 @@
+"""The SQL functions, as Arrow in and Arrow out. An engine registers each of `FUNCTIONS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from crowdcast_udfs.sql import estimates, forecasts
+
+
+@dataclass(frozen=True)
+class SqlFunction:
+    call: Callable[..., pa.Array]  # its name is the name in SQL
+    parameter_types: tuple[str, ...]
+    return_type: str
+
+
+FUNCTIONS = (
+    SqlFunction(
+        forecasts.crowdcast_forecast,
+        ("double[]", "varchar", "bigint", "bigint"),
+        forecasts.STEPS_TYPE,
+    ),
+    SqlFunction(forecasts.crowdcast_fit, ("double[]", "varchar", "bigint"), forecasts.FIT_TYPE),
+    SqlFunction(
+        forecasts.crowdcast_run_model,
+        ("double[]", "varchar", "bigint", "bigint", "double", "double[][]", forecasts.CROWD_TYPE),
+        forecasts.RUN_TYPE,
+    ),
+    SqlFunction(estimates.crowdcast_finish, (estimates.FINISH_STATE_TYPE,), estimates.FINISH_TYPE),
+    SqlFunction(estimates.crowdcast_effort, (estimates.EFFORT_JOBS_TYPE,), estimates.EFFORT_TYPE),
+    SqlFunction(estimates.crowdcast_sum_bounds, ("double[][]", "double"), estimates.BOUNDS_TYPE),
+)
