@@ -32,7 +32,7 @@ _WINDOWS = """
         from {{ ref('crowdcast__job_hourly') }} where is_complete
     ),
     chosen as (
-        select *, unnest(range(if(last_hour < 60, 1, 2))) as copy from hours
+        from hours
         qualify row_number() over (
             partition by job_id order by hash(job_id, cutoff_hour)::double * (cutoff_hour + 100)
         ) <= if(last_hour < 60, 16, COUNT)
@@ -40,9 +40,13 @@ _WINDOWS = """
     select job_id, cutoff_hour, crowd, series.tasks[cutoff_hour + 1:cutoff_hour + 168] as future,
         jobs.status = 'finished' or cutoff_hour + 168 <= last_hour as is_known
     from ({{ crowdcast.known_at_cutoffs('chosen') }})
-    join {{ ref('int_crowdcast__series') }} as series using (job_id, metric)
+    join (
+        select job_id, list(tasks order by job_hour) as tasks, max(job_hour) as last_hour
+        from {{ ref('crowdcast__job_hourly') }} group by job_id
+    ) as series using (job_id)
     join {{ ref('crowdcast__jobs') }} as jobs using (job_id)
-    where is_known order by job_id, cutoff_hour
+    cross join range(2) as draws(draw)  -- each draw is varied in its own way
+    where is_known and (draw = 0 or last_hour >= 60) order by job_id, cutoff_hour
 """
 
 
@@ -55,7 +59,10 @@ def examples(real: Warehouse, simulated: Warehouse, sources: Mapping[str, str]) 
         futures = arrow.read_lists(table["future"].chunk(0))
         for job_id, crowd, future in zip(table["job_id"].to_pylist(), crowds, futures, strict=True):
             assert crowd is not None
-            rows.append({"source": sources.get(job_id, SIMULATED)} | _example(crowd, future, rng))
+            # Real logs have plenty of launches, and the simulator's are too slow to learn from.
+            weight = 1.0 if len(crowd.tasks) >= 30 else 0.5 if job_id in sources else 0.03
+            tags = {"source": sources.get(job_id, SIMULATED), "weight": weight}
+            rows.append(tags | _example(crowd, future, rng))
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     return Examples(columns.pop("source"), columns.pop("weight"), columns)
 
@@ -77,7 +84,6 @@ def _example(crowd: Crowd, future: Floats, rng: np.random.Generator) -> dict[str
     future = np.pad(future, (0, 168 - len(future)))
     situation = describe(crowd, ahead.astype(float))
     return {
-        "weight": 0.5 if len(crowd.tasks) < 30 else 1.0,
         **situation._asdict(),
         "features": situation.features.astype(np.float32),
         "total_weight": (len(crowd.tasks) >= 24 and stride == 1) / job_size,

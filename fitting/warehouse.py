@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from crowdcast.project import project_dir
 
-NEEDED = ("series", "type_rhythms", "finishes", "effort_evidence")
+NEEDED = ("series", "series_blocks", "type_rhythms", "finishes", "effort_evidence")
 
 
 class Warehouse:

@@ -2,7 +2,9 @@ models:
   - name: int_crowdcast__active_hours
     description: One row per job and hour with work, with its totals.
   - name: int_crowdcast__series
-    description: One row per job and metric, with its hourly values and regressors as lists.
+    description: One row per job and metric, with how many whole hours it has.
+  - name: int_crowdcast__series_blocks
+    description: One row per job and stretch of cutoffs, with the hourly values that they need as lists.
   - name: int_crowdcast__live_runs
     description: One row per running job, metric and model, with the forecast from the as-of hour.
   - name: int_crowdcast__backtest_runs
