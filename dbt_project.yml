@@ -27,6 +27,9 @@ vars:
   # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs.
   crowdcast_columns: {}  # our column name: yours
   crowdcast_timezone: UTC  # for times that carry no zone
+  crowdcast_date_order:  # dmy, mdy or ymd, for files whose dates do not show it
+  crowdcast_decimal_mark:  # point or comma, for files whose numbers do not show it
+  crowdcast_max_unreadable_percent: 5  # of a file's rows; more stops the build
 
   # Where results are published when crowdcast is the root project.
   crowdcast_db: crowdcast.duckdb
@@ -37,6 +40,7 @@ vars:
   # Cleaning.
   crowdcast_earliest_year: 2000  # an earlier time is a placeholder such as 1970
   crowdcast_stray_days: 180  # a few tasks this far from the rest of their job are misdated
+  crowdcast_max_span_years: 15  # a job's tasks from longer before its latest are set aside
   crowdcast_inactive_days: 14  # a job silent for this long is no longer running
   crowdcast_thesis_min_speed: 5  # tokens a minute; for the thesis preset only
   crowdcast_thesis_max_speed: 224

@@ -44,6 +44,12 @@ def _parser() -> argparse.ArgumentParser:
     refresh = commands.add_parser("refresh", help="build without the backtests, for hourly runs")
     _add_build_options(refresh)
     refresh.set_defaults(command=_build, skip_backtests=True)
+
+    check = commands.add_parser("check", help="say how a task log would be read, without building")
+    check.add_argument("tasks", nargs="+", metavar="PATH")
+    check.add_argument("--jobs", nargs="+", action="extend", metavar="PATH")
+    _add_reading_options(check)
+    check.set_defaults(command=_check)
     return parser
 
 
@@ -56,17 +62,25 @@ def _add_build_options(build: argparse.ArgumentParser) -> None:
             metavar="PATH",
             help=f"the {name}: a file, folder or glob, or a table in the results file",
         )
-    build.add_argument(
+    build.add_argument("--db", metavar="FILE", help="the results (default: crowdcast.duckdb)")
+    _add_reading_options(build)
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "--column",
         action="append",
         default=[],
         metavar="OURS=YOURS",
         help="map a column, as in submitted_at=Finished; may be repeated",
     )
-    build.add_argument("--db", metavar="FILE", help="the results (default: crowdcast.duckdb)")
-    build.add_argument("--as-of", metavar="TIME", help="a time or `now` (default: the last task)")
-    build.add_argument("--timezone", metavar="ZONE", help="for times with none (default: UTC)")
-    build.add_argument("--vars", default="", metavar="YAML", help="more dbt vars")
+    parser.add_argument("--as-of", metavar="TIME", help="a time or `now` (default: the last task)")
+    parser.add_argument("--timezone", metavar="ZONE", help="for times with none (default: UTC)")
+    parser.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="if dates are in doubt")
+    parser.add_argument(
+        "--decimal-mark", choices=["point", "comma"], help="if numbers are in doubt"
+    )
+    parser.add_argument("--vars", default="", metavar="YAML", help="more dbt vars")
 
 
 def _demo(arguments: argparse.Namespace) -> None:
@@ -80,9 +94,21 @@ def _demo(arguments: argparse.Namespace) -> None:
 
 
 def _build(arguments: argparse.Namespace) -> None:
+    variables = _variables(arguments)
+    db = Path(arguments.db or variables.get("crowdcast_db", "crowdcast.duckdb"))
+    _run(variables, db, arguments.skip_backtests)
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    from crowdcast.check import check
+
+    print(check(_variables(arguments)))
+
+
+def _variables(arguments: argparse.Namespace) -> dict[str, Any]:
     variables = _parse_vars(arguments.vars)
-    for name in (*INPUTS, "as_of", "timezone"):
-        if value := getattr(arguments, name):
+    for name in (*INPUTS, "as_of", "timezone", "date_order", "decimal_mark"):
+        if value := getattr(arguments, name, None):
             is_text = isinstance(value, str)
             variables[f"crowdcast_{name}"] = project.as_plain_text(value) if is_text else value
     for pair in arguments.column:
@@ -90,8 +116,7 @@ def _build(arguments: argparse.Namespace) -> None:
         if not equals or not isinstance(variables.setdefault("crowdcast_columns", {}), dict):
             raise CrowdcastError(f"--column takes OURS=YOURS, as in submitted_at=Finished: {pair}")
         variables["crowdcast_columns"][ours.strip()] = theirs
-    db = Path(arguments.db or variables.get("crowdcast_db", "crowdcast.duckdb"))
-    _run(variables, db, arguments.skip_backtests)
+    return variables
 
 
 def _parse_vars(text: str) -> dict[str, Any]:

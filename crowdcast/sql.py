@@ -1,5 +1,7 @@
 """Quoting, so that users' text stays text in the SQL that we compose."""
 
+import glob
+from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -7,6 +9,11 @@ from duckdb import DuckDBPyConnection
 
 def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def path_literal(path: Path) -> str:
+    """DuckDB takes every path as a glob."""
+    return literal(glob.escape(str(path.absolute())))
 
 
 def identifier(name: str) -> str:

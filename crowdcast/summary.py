@@ -49,7 +49,7 @@ def _open_jobs(con: DuckDBPyConnection) -> list[str]:
 def _alerts(con: DuckDBPyConnection) -> list[str]:
     query = f"select job_id, message, count(*) over () from job_alerts order by all limit {MAX_ROWS_SHOWN}"
     rows = con.execute(query).fetchall()
-    lines = [_printable(f"! {job_id}: {message}") for job_id, message, _ in rows]
+    lines = [printable(f"! {job_id}: {message}") for job_id, message, _ in rows]
     return lines + _more(rows, "job_alerts")
 
 
@@ -72,12 +72,12 @@ def _inputs(con: DuckDBPyConnection) -> list[str]:
         """,
     )
     lines = [
-        f"As of {as_of:%Y-%m-%d %H:%M %Z} ({_age(as_of)}). Jobs: {_tally(con, 'jobs', 'status')}.",
+        f"As of {as_of:%Y-%m-%d %H:%M %Z} ({_age(as_of)}). Jobs: {tally(con, 'jobs', 'status')}.",
         f"Read {n_used + n_rejected:,} rows: {n_used:,} used, {n_rejected:,} rejected"
-        + (f" ({_tally(con, 'rejected_tasks', 'reason')})." if n_rejected else "."),
+        + (f" ({tally(con, 'rejected_tasks', 'reason')})." if n_rejected else "."),
     ]
     if one_row(con, "select count(*) from rejected_jobs")[0]:
-        lines.append(f"Job rows in rejected_jobs: {_tally(con, 'rejected_jobs', 'reason')}.")
+        lines.append(f"Job rows in rejected_jobs: {tally(con, 'rejected_jobs', 'reason')}.")
     if n_unread:
         lines.append(
             f"{n_unread:,} rows were used without a value that could not be read: "
@@ -93,7 +93,7 @@ def _what_to_query(db: Path) -> list[str]:
     ]
 
 
-def _tally(con: DuckDBPyConnection, table: str, column: str) -> str:
+def tally(con: DuckDBPyConnection, table: str, column: str) -> str:
     counts = con.execute(f"select count(*), {column} from {table} group by 2 order by 1 desc, 2")
     return ", ".join(f"{count:,} {value}" for count, value in counts.fetchall()) or "none"
 
@@ -107,12 +107,12 @@ def _age(moment: datetime) -> str:
     return "now"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Ids are users' text: control characters in them must not reach the terminal."""
     return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
-    cells = [[_printable(str(cell or "-")) for cell in row] for row in (header, *rows)]
+    cells = [[printable(str(cell or "-")) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

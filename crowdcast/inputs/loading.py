@@ -1,57 +1,157 @@
-"""Load one input into a table. Every row is kept; what could not be read stands beside it."""
+"""Load one input into a table. Every row is kept; what could not be read stands beside it.
+
+A first pass types the values that DuckDB reads as they are. Only the rest, if any, get a second.
+"""
+
+import csv
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
 import duckdb
 
 from crowdcast.errors import CrowdcastError
-from crowdcast.inputs.matching import check_mapping, match_columns
+from crowdcast.inputs import reconciling
+from crowdcast.inputs.files import find_files, unpack
+from crowdcast.inputs.first_pass import create_table, insert_rows
+from crowdcast.inputs.matching import Match, check_mapping, known_names, match_columns
+from crowdcast.inputs.numbers import MILLISECONDS, Notation, read_numbers
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.inputs.schema import INPUTS, Kind
-from crowdcast.inputs.sources import Scan, Source, find_sources
-from crowdcast.inputs.values import SQL_TYPES, as_text, convert
-from crowdcast.sql import identifier, literal
+from crowdcast.inputs.sources import open_file, open_relation
+from crowdcast.inputs.table import Table
+from crowdcast.inputs.times import Clock, read_times
+from crowdcast.inputs.verdict import refuse_unreadable
+from crowdcast.sql import literal, one_row
+
+
+@dataclass(frozen=True)
+class Loaded:
+    table: Table
+    match: Match
+    clock: Clock
+    notation: Notation
 
 
 def load_input(
     con: duckdb.DuckDBPyConnection,
     name: str,
     given: str | list[str] | None,
-    table: str,
+    target: str,
+    options: ReadOptions,
+) -> list[Loaded]:
+    check_mapping(options.columns)
+    create_table(con, name, target)
+    loaded: dict[str, Loaded] = {}
+    for each in map(str, given if isinstance(given, list) else [given] if given else []):
+        sources: Sequence[Path | Table] = find_files(each) or [_relation(con, name, each)]
+        for source in sources:
+            with (
+                _naming_failures(source),
+                tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
+            ):
+                for table in _tables(
+                    con, source, known_names(name, options.columns), Path(scratch)
+                ):
+                    if table.name not in loaded:
+                        loaded[table.name] = _load_table(name, table, target, options)
+
+    _second_pass(con, name, target, loaded, options)
+    refuse_unreadable(
+        con, name, target, {source: each.match for source, each in loaded.items()}, options
+    )
+    if name == "tasks":
+        _reconcile(con, target, [each.match for each in loaded.values()])
+    return list(loaded.values())
+
+
+def _relation(con: duckdb.DuckDBPyConnection, name: str, given: str) -> Table:
+    if table := open_relation(con, given):
+        return table
+    raise CrowdcastError(
+        f"Found no {name} at {given}: no data file or relation matches it. "
+        f"Relative paths start at {Path.cwd()}."
+    )
+
+
+def _tables(
+    con: duckdb.DuckDBPyConnection, source: Path | Table, known: set[str], scratch: Path
+) -> Iterator[Table]:
+    if isinstance(source, Table):
+        yield source
+    else:
+        for file in unpack(source, scratch):
+            yield from open_file(con, file, known, scratch)
+
+
+@contextmanager
+def _naming_failures(source: Path | Table) -> Iterator[None]:
+    name = source.name if isinstance(source, Table) else source
+    try:
+        yield
+    except UnicodeError as error:
+        raise CrowdcastError(
+            f"{name} changes its encoding part of the way. Save it as UTF-8."
+        ) from error
+    except (OSError, EOFError, csv.Error, zipfile.BadZipFile, zlib.error, duckdb.Error) as error:
+        raise CrowdcastError(
+            f"{name} cannot be read: {str(error).splitlines()[0][:400]}"
+        ) from error
+
+
+def _load_table(name: str, table: Table, target: str, options: ReadOptions) -> Loaded:
+    match = match_columns(name, table, options.columns)
+    # Platforms write UTC wherever they name no zone.
+    clock = Clock("UTC", match.format.date_order) if match.format else Clock(options.timezone, None)
+    # Where the comma is the decimal mark, it cannot also be the separator.
+    has_points = table.separator in (None, ",") or (match.format and table.separator != ";")
+    notation = Notation("." if has_points else None, MILLISECONDS.get(match.duration_unit or ""))
+    table.con.execute(f"set session timezone = {literal(clock.timezone)}")
+    insert_rows(name, table, match, target, notation.unit_ms)
+    return Loaded(table, match, clock, notation)
+
+
+def _second_pass(
+    con: duckdb.DuckDBPyConnection,
+    name: str,
+    target: str,
+    loaded: dict[str, Loaded],
     options: ReadOptions,
 ) -> None:
-    """`table` gets our columns, `<column>_unread` for times and numbers, and each row's origin."""
-    check_mapping(options.columns)
-    con.execute(f"set session timezone = {literal(options.timezone)}")
-    definitions = ["source_name varchar", "row_fault varchar"]
-    for column in INPUTS[name]:
-        definitions.append(f"{column.name} {SQL_TYPES[column.kind]}")
-        if column.kind in (Kind.TIME, Kind.NUMBER):
-            definitions.append(f"{column.name}_unread varchar")
-    con.execute(f"create or replace table {table} ({', '.join(definitions)})")
-
-    for each in given if isinstance(given, list) else [given] if given else []:
-        for source in find_sources(con, name, str(each)):
-            matched = match_columns(name, source, options.columns)
-            for scan in source.scans:
-                try:
-                    con.execute(
-                        f"insert into {table} by name {_select(name, source, scan, matched)}"
-                    )
-                    break
-                except (duckdb.InvalidInputException, duckdb.IOException) as error:
-                    if scan is source.scans[-1]:
-                        raise CrowdcastError(f"{source.name} cannot be read: {error}") from error
+    parsed = [column for column in INPUTS[name] if column.is_parsed]
+    counts = one_row(
+        con, f"select {', '.join(f'count({each.name}_unread)' for each in parsed)} from {target}"
+    )
+    unread = {column for column, count in zip(parsed, counts, strict=True) if count}
+    if times := [column.name for column in parsed if column in unread and column.kind is Kind.TIME]:
+        read_times(
+            con, target, times, {source: each.clock for source, each in loaded.items()}, options
+        )
+    numbers = [column for column in parsed if column.kind is not Kind.TIME]
+    if unread.intersection(numbers):
+        read_numbers(
+            con,
+            target,
+            numbers,
+            {source: each.notation for source, each in loaded.items()},
+            options,
+        )
 
 
-def _select(name: str, source: Source, scan: Scan, matched: dict[str, str]) -> str:
-    fields = [f"{literal(source.name)} as source_name", f"{scan.fault} as row_fault"]
-    for column in INPUTS[name]:
-        if column.name not in matched:
-            continue
-        theirs = matched[column.name]
-        value, source_type = f"given.{identifier(theirs)}", source.column_types[theirs]
-        converted = convert(column.kind, value, source_type)
-        fields.append(f"{converted} as {column.name}")
-        if column.kind in (Kind.TIME, Kind.NUMBER):
-            text = f"nullif(trim({as_text(value, source_type)}), '')"
-            fields.append(f"case when {converted} is null then {text} end as {column.name}_unread")
-    return f"select {', '.join(fields)} from {scan.sql} as given"
+def _reconcile(con: duckdb.DuckDBPyConnection, target: str, matches: list[Match]) -> None:
+    present = {name for match in matches for name in match.fields}
+    platforms = {match.format.platform for match in matches if match.format}
+    reconciling.refuse_rounded_ids(con, target)
+    if "started_at" in present:
+        reconciling.derive_durations(con, target)
+    if "page_id" in present:
+        reconciling.share_out_pages(con, target)
+    if platforms:
+        reconciling.number_anonymous_contributors(con, target)
+        reconciling.name_jobs_after_files(con, target)
+    if len(platforms) > 1:
+        reconciling.separate_platforms(con, target)

@@ -7,3 +7,6 @@ class ReadOptions:
 
     columns: dict[str, str] = field(default_factory=dict)  # ours, or `input.ours`: theirs
     timezone: str = "UTC"
+    date_order: str | None = None  # dmy, mdy or ymd
+    decimal_mark: str | None = None  # point or comma
+    max_unreadable_percent: int = 5

@@ -9,6 +9,9 @@ class Kind(Enum):
     TEXT = auto()
     TIME = auto()
     NUMBER = auto()
+    COUNT = auto()
+    DURATION = auto()
+    FLAG = auto()
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,14 @@ class Column:
     kind: Kind
     required: bool = False
     aliases: tuple[str, ...] = ()  # letter case, spaces and underscores never matter
+    public: bool = True  # the others are filled only by a platform's field map
+
+    @property
+    def is_parsed(self) -> bool:
+        return self.kind not in (Kind.ID, Kind.TEXT, Kind.FLAG)
+
+
+DURATION = "time_on_task_ms"
 
 
 INPUTS = {
@@ -30,12 +41,21 @@ INPUTS = {
         ),
         Column("task_id", Kind.ID),
         Column("contributor_id", Kind.ID),
-        Column("time_on_task_ms", Kind.NUMBER, aliases=("TimeOnTaskInMs",)),
+        Column("started_at", Kind.TIME),
+        Column(DURATION, Kind.DURATION, aliases=("TimeOnTaskInMs",)),
         Column("text_content", Kind.TEXT),
-        Column("n_tokens", Kind.NUMBER, aliases=("NumberOfTokens",)),
+        Column("n_tokens", Kind.COUNT, aliases=("NumberOfTokens",)),
         Column("item_id", Kind.ID),
         Column("label", Kind.TEXT),
+        Column("gold_label", Kind.TEXT),
         Column("reward", Kind.NUMBER),
+        Column("skipped", Kind.FLAG, public=False),
+        Column("page_id", Kind.TEXT, public=False),
+        Column("file_job_id", Kind.TEXT, public=False),  # for a row that names no job
+        Column("job_title", Kind.TEXT, public=False),
+        Column("job_type", Kind.ID, public=False),
+        Column("item_target", Kind.COUNT, public=False),  # how many tasks the item needs
+        Column("untouched_items", Kind.COUNT, public=False),  # in the job, at the time of export
     ),
     "jobs": (
         Column("job_id", Kind.ID, required=True),
@@ -44,10 +64,10 @@ INPUTS = {
         Column("job_type", Kind.ID),
         Column("language", Kind.ID, aliases=("LanguageRequirement",)),
         Column("entities", Kind.TEXT),
-        Column("n_entities", Kind.NUMBER, aliases=("NumberOfEntities",)),
+        Column("n_entities", Kind.COUNT, aliases=("NumberOfEntities",)),
         Column("created_at", Kind.TIME, aliases=("CreationDate",)),
-        Column("target_tasks", Kind.NUMBER),
-        Column("target_tokens", Kind.NUMBER),
+        Column("target_tasks", Kind.COUNT),
+        Column("target_tokens", Kind.COUNT),
         Column("deadline_at", Kind.TIME),
         Column("closed_at", Kind.TIME),
         Column("hourly_rate", Kind.NUMBER),

@@ -1,65 +1,48 @@
-"""Turn what the user gave (paths, folders, globs, a relation) into things that SQL can read."""
+"""Open what the user gave, whatever its kind."""
 
-import csv
-import glob
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+import charset_normalizer
 import duckdb
 
 from crowdcast.errors import CrowdcastError
+from crowdcast.inputs import limits
+from crowdcast.inputs.delimited import open_delimited
+from crowdcast.inputs.files import DATA_SUFFIXES, JSON_SUFFIXES, SHEET_SUFFIXES, File
+from crowdcast.inputs.records import open_records
+from crowdcast.inputs.sheets import open_sheets
+from crowdcast.inputs.table import Field, Table
 from crowdcast.results import PUBLISHED
-from crowdcast.sql import identifier, literal
+from crowdcast.sql import identifier, path_literal
 
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _NAME_PART = r'(?:\w+|"(?:[^"]|"")+")'
 _RELATION = re.compile(rf"{_NAME_PART}(?:\.{_NAME_PART}){{0,2}}")
-_OVERFLOW = "crowdcast overflow"
 
 
-@dataclass(frozen=True)
-class Scan:
-    sql: str  # stands after `from`
-    fault: str = "null"  # SQL for why a row could not be split into fields
-
-
-@dataclass(frozen=True)
-class Source:
-    name: str
-    column_types: dict[str, str]
-    scans: tuple[Scan, ...]  # fastest first; a later one is for when an earlier one refuses
-
-
-def find_sources(con: duckdb.DuckDBPyConnection, name: str, given: str) -> Iterator[Source]:
-    if paths := _find_files(given):
-        for path in paths:
-            opener = _OPENERS.get(path.suffix.lower(), _open_delimited)
-            try:
-                yield opener(con, path)
-            except (OSError, UnicodeError, csv.Error, duckdb.Error) as error:
-                raise CrowdcastError(f"{path} cannot be read: {error}") from error
-    elif relation := _find_relation(con, given):
-        yield relation
-    else:
-        raise CrowdcastError(
-            f"Found no {name} at {given}: no file or relation matches it. "
-            f"Relative paths start at {Path.cwd()}."
+def open_file(
+    con: duckdb.DuckDBPyConnection, file: File, known: Collection[str], scratch: Path
+) -> Iterator[Table]:
+    """`known` has the column names by which a header can be told from a title."""
+    if file.suffix == ".parquet":
+        yield _describe(
+            con, file.name, f"read_parquet({path_literal(file.path)}, hive_types_autocast = false)"
         )
+    elif file.suffix in SHEET_SUFFIXES:
+        yield from open_sheets(con, file, known, scratch)
+    elif file.suffix in JSON_SUFFIXES:
+        yield open_records(con, _in_utf8(file, scratch))
+    else:
+        yield open_delimited(con, _in_utf8(file, scratch), known, scratch)
 
 
-def _find_files(given: str) -> list[Path]:
-    path = Path(given).expanduser()
-    matches = [path] if path.exists() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
-    files: set[Path] = set()
-    for match in matches:
-        inside = (file for file in match.rglob("[!._]*") if file.suffix.lower() in _OPENERS)
-        files.update(inside if match.is_dir() else [match])
-    return sorted(file for file in files if file.is_file())
-
-
-def _find_relation(con: duckdb.DuckDBPyConnection, given: str) -> Source | None:
-    if not _RELATION.fullmatch(given) or Path(given).suffix.lower() in _OPENERS:
+def open_relation(con: duckdb.DuckDBPyConnection, given: str) -> Table | None:
+    if not _RELATION.fullmatch(given) or Path(given).suffix.lower() in DATA_SUFFIXES:
         return None
     for relation in (f"{PUBLISHED}.{given}", given):
         try:
@@ -69,66 +52,34 @@ def _find_relation(con: duckdb.DuckDBPyConnection, given: str) -> Source | None:
     return None
 
 
-def _describe(con: duckdb.DuckDBPyConnection, name: str, sql: str) -> Source:
-    columns = con.execute(f"describe from {sql}").fetchall()
-    return Source(name, {column[0]: column[1] for column in columns}, (Scan(sql),))
-
-
-def _path_literal(path: Path) -> str:
-    return literal(glob.escape(str(path.absolute())))
-
-
-def _text_columns(names: list[str]) -> str:
-    return "{" + ", ".join(f"{literal(name)}: 'varchar'" for name in names) + "}"
-
-
-def _open_parquet(con: duckdb.DuckDBPyConnection, path: Path) -> Source:
-    sql = f"read_parquet({_path_literal(path)}, hive_types_autocast = false)"
-    return _describe(con, str(path), sql)
-
-
-def _open_json_lines(con: duckdb.DuckDBPyConnection, path: Path) -> Source:
-    options = f"{_path_literal(path)}, ignore_errors = true, hive_partitioning = false"
-    query = (
-        f"select distinct unnest(json_keys(json)) from read_ndjson_objects({options}) order by 1"
+def _describe(con: duckdb.DuckDBPyConnection, name: str, relation: str) -> Table:
+    described = con.execute(f"describe from {relation}").fetchall()
+    fields = [
+        Field(column, f"c{index}", kind) for index, (column, kind, *_) in enumerate(described)
+    ]
+    renamed = ", ".join(f"{identifier(field.name)} as {field.sql}" for field in fields)
+    return Table(
+        con, name, fields, f"(select {renamed}, null::varchar as row_fault from {relation})"
     )
-    names = [name for (name,) in con.execute(query).fetchall()]
-    all_null = f"coalesce({', '.join(map(identifier, names))}) is null"
-    scan = Scan(
-        f"read_ndjson({options}, columns = {_text_columns(names)})",
-        fault=f"case when {all_null} then 'the line is not a JSON object' end",
-    )
-    return Source(str(path), dict.fromkeys(names, "VARCHAR"), (scan,))
 
 
-def _open_delimited(con: duckdb.DuckDBPyConnection, path: Path) -> Source:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        line = file.readline()
-    headers = {mark: next(csv.reader([line], delimiter=mark), []) for mark in ",;\t|"}
-    delimiter = max(headers, key=lambda mark: len(headers[mark]))
-    names = [name or f"column {i}" for i, name in enumerate(headers[delimiter], start=1)]
-
-    def read(columns: list[str], options: str = "") -> str:
-        return f"""(
-            from read_csv(
-                {_path_literal(path)}, columns = {_text_columns(columns)}, header = true,
-                delim = {literal(delimiter)}, quote = '"', escape = '"', auto_detect = false,
-                hive_partitioning = false {options}
-            )
-            where coalesce({", ".join(map(identifier, columns))}) is not null
-        )"""
-
-    tolerant = Scan(
-        read([*names, _OVERFLOW], ", null_padding = true, strict_mode = false, parallel = false"),
-        fault=f"if({identifier(_OVERFLOW)} is null, null, 'more fields than the header has')",
-    )
-    return Source(str(path), dict.fromkeys(names, "VARCHAR"), (Scan(read(names)), tolerant))
-
-
-_OPENERS = {
-    ".csv": _open_delimited,
-    ".tsv": _open_delimited,
-    ".parquet": _open_parquet,
-    ".jsonl": _open_json_lines,
-    ".ndjson": _open_json_lines,
-}
+def _in_utf8(file: File, scratch: Path) -> File:
+    with file.path.open("rb") as stream:
+        sample = stream.read(8 * limits.MB) + stream.readline(limits.MB)
+        sample += stream.read(len(sample) % 2)
+    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if match is None:
+        raise CrowdcastError(
+            f"{file.name} is not text in UTF-8, UTF-16 or cp1252. Save it as UTF-8."
+        )
+    if match.encoding == "utf_8" and not match.bom:
+        return file
+    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    with (
+        file.path.open(encoding=encoding, newline="") as text,
+        tempfile.NamedTemporaryFile(
+            "w", encoding="utf-8", newline="", dir=scratch, delete=False
+        ) as copy,
+    ):
+        shutil.copyfileobj(text, copy)
+    return replace(file, path=Path(copy.name))

@@ -13,8 +13,8 @@
         {{ return(run_started_at if text else none) }}
     {% endif %}
     {% set text = modules.re.sub(' ?(UTC|Z)$', '+00:00', text) %}
-    {% set pattern = '[12]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])'
-        ~ '([ T]([01]\d|2[0-3])(:[0-5]\d){0,2}(\.\d+)?([+-][01]\d(:?[0-5]\d)?)?)?' %}
+    {% set pattern = '[12]\\d{3}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])'
+        ~ '([ T]([01]\\d|2[0-3])(:[0-5]\\d){0,2}(\\.\\d+)?([+-][01]\\d(:?[0-5]\\d)?)?)?' %}
     {% if not modules.re.fullmatch(pattern, text) %}
         {% do crowdcast.refuse_setting('as_of', '`now`, or a time such as 2024-03-15 or 2024-03-15 14:00') %}
     {% endif %}

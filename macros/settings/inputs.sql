@@ -31,6 +31,16 @@
 {% endmacro %}
 
 
+{% macro read_options() %}
+    {% set settings = crowdcast.settings() %}
+    {% set options = {} %}
+    {% for name in ['columns', 'timezone', 'date_order', 'decimal_mark', 'max_unreadable_percent'] %}
+        {% do options.update({name: settings[name]}) %}
+    {% endfor %}
+    {{ return(options) }}
+{% endmacro %}
+
+
 {% macro load_input(name) %}
     {% if execute %}
         {% do crowdcast.call_plugin(
@@ -38,7 +48,7 @@
             name=name,
             given=var('crowdcast_' ~ name, none),
             table=crowdcast.input_table(name) | string,
-            options={'columns': var('crowdcast_columns'), 'timezone': crowdcast.timezone()}
+            options=crowdcast.read_options()
         ) %}
     {% endif %}
 {% endmacro %}

@@ -3,6 +3,8 @@
     {% set ranges = {
         'earliest_year': [1900, 2100],
         'stray_days': [1, 100000],
+        'max_span_years': [1, 200],
+        'max_unreadable_percent': [0, 100],
         'inactive_days': [1, 100000],
         'thesis_min_speed': [0, 100000],
         'thesis_max_speed': [1, 100000],
@@ -21,6 +23,12 @@
         'models': ['persistence', 'seasonal_naive', 'holt_winters', 'sarima', 'sarimax', 'auto'],
         'metrics': ['hours', 'tasks'],
         'sarimax_regressors': ['contributors', 'tokens', 'tasks'],
+    } %}
+    {% set options = {
+        'preset': [none, 'thesis'],
+        'alert_test': ['warn', 'error', 'none'],
+        'date_order': [none, 'dmy', 'mdy', 'ymd'],
+        'decimal_mark': [none, 'point', 'comma'],
     } %}
     {% set orders = {'sarima_order': [24, 2, 24], 'sarima_seasonal_order': [4, 2, 4]} %}
     {% set values = {} %}
@@ -53,22 +61,21 @@
         {% do values.update({name: value}) %}
     {% endfor %}
 
-    {% if var('crowdcast_preset') not in (none, 'none', 'thesis') %}
-        {% do crowdcast.refuse_setting('preset', '`thesis`, or left out') %}
-    {% endif %}
-    {% if var('crowdcast_alert_test') not in ('warn', 'error', 'none') %}
-        {% do crowdcast.refuse_setting('alert_test', 'warn, error or none') %}
-    {% endif %}
+    {% for name, allowed in options.items() %}
+        {% if var('crowdcast_' ~ name) not in allowed + ['none'] * (name == 'preset') %}
+            {% do crowdcast.refuse_setting(name, allowed | select | join(' or ')) %}
+        {% endif %}
+        {% do values.update({name: var('crowdcast_' ~ name)}) %}
+    {% endfor %}
+
     {% if var('crowdcast_columns') is not mapping %}
         {% do crowdcast.refuse_setting('columns', 'a mapping such as {submitted_at: Finished}') %}
     {% endif %}
     {% set as_of = crowdcast.given_as_of() %}
     {% do values.update({
-        'preset': var('crowdcast_preset'),
         'columns': var('crowdcast_columns'),
         'timezone': crowdcast.timezone(),
         'as_of': as_of.isoformat() if as_of else none,
-        'alert_test': var('crowdcast_alert_test'),
         'fair_wage': crowdcast.fair_wage(),
         'completion_progress': crowdcast.completion_progress(),
         'db': var('crowdcast_db'),

@@ -6,7 +6,9 @@
 select
     rowid as row_id,
     source_name,
+    platform,
     row_fault,
+    skipped,
     job_id,
     task_id,
     item_id,
@@ -17,10 +19,16 @@ select
     cast(n_tokens as bigint) as n_tokens,
     text_content,
     label,
+    gold_label,
     reward,
+    job_title,
+    job_type,
+    item_target,
+    untouched_items,
     nullif(concat_ws(
         '; ',
         'time_on_task_ms: ' || time_on_task_ms_unread,
+        'started_at: ' || started_at_unread,
         'n_tokens: ' || n_tokens_unread,
         'reward: ' || reward_unread
     ), '') as unread_values

@@ -8,9 +8,11 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import duckdb
 import numpy as np
 
 import crowdcast
+from crowdcast.check import clean
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
@@ -97,3 +99,17 @@ def job_log(job_id, hours, seed=0, first_hour=0, seconds=60, **columns):
         }
         for number, time in enumerate(times)
     ]
+
+
+def read(*paths, jobs=None, **variables):
+    """Load and clean without dbt. The connection has `used`, and `rejected` with reasons."""
+    con = duckdb.connect()
+    prefixed = {f"crowdcast_{name}": value for name, value in variables.items()}
+    clean(
+        con,
+        prefixed | {"crowdcast_tasks": list(map(str, paths)), "crowdcast_jobs": jobs and str(jobs)},
+    )
+    con.execute(
+        "create view rejected as from int_crowdcast__rejections join stg_crowdcast__tasks using (row_id)"
+    )
+    return con

@@ -119,10 +119,15 @@ def test_vars_shape_the_forecasts(tmp_path):
 def test_a_capped_history_is_the_latest_hours_at_every_cutoff(tmp_path):
     options = {"models": "sarimax", "metrics": "tasks", "backtest_windows": 999, "backtest_step": 5}
     con = build(tmp_path, job_log("a", 230), history_hours=60, **options)
-    ((y, people),) = rows(con, "select list(tasks order by hour_at), list(contributors order by hour_at) from job_hourly")
+    ((y, people),) = rows(
+        con,
+        "select list(tasks order by hour_at), list(contributors order by hour_at) from job_hourly",
+    )
     query = "select crowdcast_run_model(?, 'sarimax', 24, 24, 80, ?, null).fit.sse"
     expected = [
-        con.execute(query, [y[max(cut - 60, 0) : cut], [([0] * 24 + people)[max(cut - 60, 0) : cut + 24]]]).fetchone()
+        con.execute(
+            query, [y[max(cut - 60, 0) : cut], [([0] * 24 + people)[max(cut - 60, 0) : cut + 24]]]
+        ).fetchone()
         for cut in range(50, 206, 5)
     ]
     assert rows(con, "select sse from backtest_fits order by cutoff_at") == expected

@@ -1,8 +1,10 @@
 """Checks on public task logs, where a copy is present."""
 
+import csv
+
 import pytest
 
-from support import SHARED, build, rows, value
+from support import SHARED, build, read, rows, value
 
 LOGS = SHARED / "logs"
 pytestmark = pytest.mark.skipif(not LOGS.exists(), reason="no real logs here")
@@ -23,3 +25,27 @@ def test_each_model_is_really_fitted_nine_times_in_ten(con):
         con, "select avg((fitted_model = model)::int) from backtest_fits group by model, metric"
     )
     assert min(shares) >= (0.9,)
+
+
+def expected_exports():
+    path = SHARED / "exports/EXPECTED.csv"
+    exports = csv.DictReader(path.read_text("utf-8").splitlines()) if path.exists() else []
+    return [pytest.param(each, id=each["file"]) for each in exports if each["first_submitted_utc"]]
+
+
+@pytest.mark.parametrize("expected", expected_exports())
+def test_a_real_export_gives_its_true_counts(expected):
+    query = """
+        select count(*), count(distinct contributor_id),
+            date_trunc('second', max(submitted_at))::timestamp::varchar,
+            coalesce(sum(time_on_task_ms), 0) / 1000
+        from used
+    """
+    assert rows(read(SHARED / "exports" / expected["file"]), query) == [
+        (
+            int(expected["tasks"]),
+            int(expected["contributors"]),
+            expected["last_submitted_utc"],
+            pytest.approx(float(expected["total_work_seconds"] or 0), rel=1e-3),
+        )
+    ]

@@ -1,6 +1,8 @@
 models:
   - name: int_crowdcast__job_rows
     description: One row per row of the jobs input, without placeholders, and why it is not used.
+  - name: int_crowdcast__exported_jobs
+    description: One row per job whose platform export gives its title, type or size.
   - name: int_crowdcast__rejections
     description: One row per row of the task log that is not used, with the first reason that applies.
   - name: int_crowdcast__thesis_rejections

@@ -59,6 +59,7 @@ select
     case
         when row_fault is not null then 'malformed_row'
         when job_id is null then 'missing_job_id'
+        when lower(job_id) in ('total', 'totals', 'grand total') then 'totals_row'
         when copy_number > 1 then 'duplicate'
     end as reason
 from ranked

@@ -21,6 +21,7 @@ screened as (
         {{ crowdcast.hour_of('tasks.submitted_at') }} as hour_at,
         case
             when tasks.row_fault is not null then 'malformed_row'
+            when tasks.skipped then 'skipped'
             when tasks.job_id is null then 'missing_job_id'
             when tasks.submitted_at_unread is not null then 'unreadable_time'
             when tasks.submitted_at is null then 'missing_time'
@@ -70,21 +71,29 @@ spells as (
         job_id,
         spell,
         count(*) <= 3 and sum(n_tasks) <= 20 as is_tiny,
+        max(case when sum(n_tasks) > 20 or count(*) > 3 then max(hour_at) end)
+            over (partition by job_id) as main_end_at,
         row_number() over (partition by job_id order by sum(n_tasks) desc, spell desc) as size_rank
     from hours_in_spells
     group by job_id, spell
 
 ),
 
-stray_hours as (
+judged_hours as (
 
     select
         hours_in_spells.job_id,
-        hours_in_spells.hour_at
+        hours_in_spells.hour_at,
+        case
+            when spells.is_tiny and spells.size_rank > 1 then 'stray_time'
+            when
+                {{ crowdcast.hours_between('hours_in_spells.hour_at', 'spells.main_end_at') }}
+                > 24 * 365.25 * {{ var('crowdcast_max_span_years') | int }}
+                then 'job_too_long'
+        end as reason
     from hours_in_spells
     inner join spells
         on hours_in_spells.job_id = spells.job_id and hours_in_spells.spell = spells.spell
-    where spells.is_tiny and spells.size_rank > 1
 
 ),
 
@@ -94,12 +103,10 @@ dated as (
         screened.row_id,
         screened.job_id,
         screened.task_id,
-        coalesce(
-            screened.reason, case when stray_hours.job_id is not null then 'stray_time' end
-        ) as reason
+        coalesce(screened.reason, judged_hours.reason) as reason
     from screened
-    left join stray_hours
-        on screened.job_id = stray_hours.job_id and screened.hour_at = stray_hours.hour_at
+    left join judged_hours
+        on screened.job_id = judged_hours.job_id and screened.hour_at = judged_hours.hour_at
 
 ),
 
@@ -134,6 +141,45 @@ copies as (
     inner join {{ ref('stg_crowdcast__tasks') }} as tasks on dated.row_id = tasks.row_id
     where dated.reason is null
 
+),
+
+-- Without ids, rows that look alike in one file are separate work. When another file has them too,
+-- by the same person at the same instant, the files overlap: the one with the most rows counts.
+look_alikes as (
+
+    select
+        tasks.row_id,
+        tasks.source_name,
+        tasks.job_id,
+        tasks.contributor_id,
+        tasks.submitted_at,
+        tasks.item_id,
+        count(*) over (
+            partition by
+                tasks.job_id, tasks.contributor_id, tasks.submitted_at, tasks.item_id,
+                tasks.source_name
+        ) as n_in_file
+    from {{ ref('stg_crowdcast__tasks') }} as tasks
+    inner join dated on tasks.row_id = dated.row_id
+    where
+        dated.reason is null and tasks.task_id is null and tasks.contributor_id is not null
+        and (
+            select min(given.source_name) != max(given.source_name)
+            from {{ ref('stg_crowdcast__tasks') }} as given
+        )
+
+),
+
+overlaps_between_files as (
+
+    select
+        row_id,
+        dense_rank() over (
+            partition by job_id, contributor_id, submitted_at, item_id
+            order by n_in_file desc, source_name asc
+        ) as copy_number
+    from look_alikes
+
 )
 
 select
@@ -148,4 +194,12 @@ select
     row_id,
     'duplicate' as reason
 from copies
+where copy_number > 1
+
+union all
+
+select
+    row_id,
+    'duplicate' as reason
+from overlaps_between_files
 where copy_number > 1

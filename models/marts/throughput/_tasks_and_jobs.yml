@@ -17,7 +17,9 @@ models:
       - {name: tokens_per_minute, description: "The speed, where the duration is not flagged."}
       - {name: text_content, description: The text that was worked on.}
       - {name: label, description: The contributor's answer.}
+      - {name: gold_label, description: "The known right answer, on a test question."}
       - {name: reward, description: What the task paid.}
+      - {name: platform, description: "Whose export the row came from, if it was recognised as one."}
       - &unread_values
         name: unread_values
         description: Optional values that could not be read, and so were left empty.

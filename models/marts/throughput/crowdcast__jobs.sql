@@ -10,15 +10,20 @@ with described as (
 worked as (
 
     select
-        job_id,
-        min(first_task_at) as first_task_at,
-        max(last_task_at) as last_task_at,
-        cast(sum(tasks) as bigint) as n_tasks,
-        cast(sum(tokens) as bigint) as n_tokens,
-        cast(sum(new_contributors) as bigint) as n_contributors,
-        sum(work_ms) / 3.6e6 as effort_hours
-    from {{ ref('int_crowdcast__active_hours') }}
-    group by job_id
+        active.job_id,
+        max(exported.title) as title,
+        max(exported.job_type) as job_type,
+        max(exported.target_tasks) as target_tasks,
+        min(active.first_task_at) as first_task_at,
+        max(active.last_task_at) as last_task_at,
+        cast(sum(active.tasks) as bigint) as n_tasks,
+        cast(sum(active.tokens) as bigint) as n_tokens,
+        cast(sum(active.new_contributors) as bigint) as n_contributors,
+        sum(active.work_ms) / 3.6e6 as effort_hours
+    from {{ ref('int_crowdcast__active_hours') }} as active
+    left join {{ ref('int_crowdcast__exported_jobs') }} as exported
+        on active.job_id = exported.job_id
+    group by active.job_id
 
 )
 
@@ -27,7 +32,7 @@ select
     case
         when described.closed_at <= build.as_of then 'finished'
         when worked.job_id is null then 'planned'
-        when worked.n_tasks >= described.target_tasks then 'finished'
+        when worked.n_tasks >= coalesce(described.target_tasks, worked.target_tasks) then 'finished'
         when described.target_tasks is null and worked.n_tokens >= described.target_tokens
             then 'finished'
         when
@@ -36,15 +41,15 @@ select
             then 'inactive'
         else 'running'
     end as status,
-    described.title,
+    coalesce(described.title, worked.title) as title,
     described.description,
-    described.job_type,
+    coalesce(described.job_type, worked.job_type) as job_type,
     described.language,
     described.n_entities,
     described.created_at,
     described.deadline_at,
     described.closed_at,
-    described.target_tasks,
+    coalesce(described.target_tasks, worked.target_tasks) as target_tasks,
     described.target_tokens,
     described.hourly_rate,
     described.reward,

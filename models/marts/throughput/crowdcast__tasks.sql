@@ -47,6 +47,8 @@ select
     end as tokens_per_minute,
     text_content,
     label,
+    gold_label,
     reward,
+    platform,
     unread_values
 from flagged

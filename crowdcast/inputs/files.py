@@ -1,0 +1,84 @@
+"""Find the files that a path, folder or glob names, and unpack the packed ones."""
+
+import glob
+import gzip
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO
+
+from crowdcast.errors import CrowdcastError
+from crowdcast.inputs import limits
+
+JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+SHEET_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+DATA_SUFFIXES = {".csv", ".tsv", ".parquet", ".gz", ".zip"} | JSON_SUFFIXES | SHEET_SUFFIXES
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # as the user knows it
+    path: Path
+    suffix: str
+
+
+def find_files(given: str) -> list[Path]:
+    path = Path(given).expanduser()
+    matches = [path] if path.exists() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
+    files: set[Path] = set()
+    for match in matches:
+        inside = (file for file in match.rglob("*") if _is_data(file.relative_to(match)))
+        files.update(inside if match.is_dir() else [match])
+    return sorted(file for file in files if file.is_file() and not file.name.startswith("~$"))
+
+
+def _is_data(path: PurePath) -> bool:
+    is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
+    return path.suffix.lower() in DATA_SUFFIXES and not is_hidden
+
+
+def unpack(path: Path, scratch: Path) -> Iterator[File]:
+    size = path.stat().st_size
+    allowed = min(
+        max(limits.PACKING_RATIO * size, limits.ALWAYS_UNPACKED_BYTES), limits.UNPACKED_BYTES
+    )
+    if path.suffix.lower() == ".gz":
+        with gzip.open(path) as packed:
+            yield _extract(str(path), PurePath(path.stem), packed, allowed, scratch)
+    elif path.suffix.lower() == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            members = [each for each in archive.infolist() if _is_data(PurePath(each.filename))]
+            if not members:
+                raise CrowdcastError(f"{path} holds no CSV, JSON, Parquet or spreadsheet file.")
+            if sum(member.file_size for member in members) > allowed:
+                raise _too_large(str(path), allowed)
+            for member in sorted(members, key=lambda each: each.filename):
+                name, inner = f"{path}/{member.filename}", PurePath(member.filename)
+                if member.flag_bits & 1:
+                    raise CrowdcastError(f"{name} has a password. Unpack it first.")
+                with archive.open(member) as stream:
+                    yield _extract(name, inner, stream, allowed, scratch)
+    else:
+        yield File(str(path), path, path.suffix.lower())
+
+
+def _extract(
+    name: str, inner: PurePath, stream: IO[bytes] | gzip.GzipFile, allowed: int, scratch: Path
+) -> File:
+    if inner.suffix.lower() in (".gz", ".zip", ".tar"):
+        raise CrowdcastError(f"{name} is an archive inside an archive. Unpack it first.")
+    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as unpacked:
+        while chunk := stream.read(limits.MB):
+            if unpacked.tell() > allowed:
+                raise _too_large(name, allowed)
+            unpacked.write(chunk)
+    return File(name, Path(unpacked.name), inner.suffix.lower())
+
+
+def _too_large(name: str, allowed: int) -> CrowdcastError:
+    return CrowdcastError(
+        f"{name} unpacks to more than {allowed // limits.MB:,} MB, the limit for an archive of its "
+        "size. If it really is a log, unpack it yourself and give the files."
+    )

@@ -1,0 +1,74 @@
+"""Refuse a file with too much that cannot be read: its results would be wrong, not just short."""
+
+from collections.abc import Mapping
+
+import duckdb
+
+from crowdcast.errors import CrowdcastError
+from crowdcast.inputs.matching import Match
+from crowdcast.inputs.options import ReadOptions
+from crowdcast.inputs.schema import DURATION, INPUTS
+
+EXAMPLES = 5
+
+
+def refuse_unreadable(
+    con: duckdb.DuckDBPyConnection,
+    name: str,
+    table: str,
+    matches: Mapping[str, Match],
+    options: ReadOptions,
+) -> None:
+    parsed = [column.name for column in INPUTS[name] if column.is_parsed]
+    problems = ", ".join(f"'{column} is `' || {column}_unread || '`'" for column in parsed)
+    is_unread = (
+        f"coalesce(row_fault, {', '.join(f'{column}_unread' for column in parsed)}) is not null"
+    )
+    required = [column.name for column in INPUTS[name] if column.required and column.is_parsed]
+    has_values = " and ".join(
+        [f"count({each}) + count({each}_unread) > 0" for each in required] or ["true"]
+    )
+    counts = con.execute(f"""
+        select source_name, count(*), count_if({is_unread}), {has_values}
+        from {table} group by source_name order by source_name
+    """).fetchall()
+
+    for source, n_rows, n_unread, has_times in counts:
+        # One bad row never stops a build, unless it is all there is.
+        if (
+            n_unread > max(n_rows * options.max_unreadable_percent / 100, 1)
+            or n_unread == n_rows == 1
+        ):
+            examples = con.execute(
+                f"""
+                select number, coalesce(row_fault, {problems})
+                from (
+                    select *, row_number() over (order by rowid) as number
+                    from {table} where source_name = ?
+                )
+                where {is_unread} order by number limit {EXAMPLES}
+                """,
+                [source],
+            ).fetchall()
+            lines = [
+                f"{n_unread:,} of the {n_rows:,} rows of {source} cannot be read, and the limit is "
+                f"{options.max_unreadable_percent}% (the var crowdcast_max_unreadable_percent):",
+                *(f"  data row {number}: {problem}" for number, problem in examples),
+                _remedy(matches[source]),
+            ]
+            raise CrowdcastError("\n".join(lines))
+        if not has_times:
+            raise CrowdcastError(
+                f"No row of {source} has a time for `submitted_at`, and a forecast needs them."
+            )
+
+
+def _remedy(match: Match) -> str:
+    if DURATION in match.fields and not match.duration_unit:
+        theirs = match.fields[DURATION].name
+        return (
+            f"The column `{theirs}` does not name its unit. Give it with --column "
+            f"time_on_task_seconds='{theirs}' (or _ms, _minutes, _hours), or rename the column if it "
+            "is not the time on task."
+        )
+    return "Correct those values, or map the right column with --column."
