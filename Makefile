@@ -23,6 +23,8 @@ lint: .venv/installed-dev
 benchmark: .venv/installed-dev .venv-peers/installed
 	$(BIN)/python -m benchmarks.kernels $(if $(LOGS),--logs '$(LOGS)')
 	$(BIN)/python -m benchmarks.build
+	$(BIN)/python -m benchmarks.many_series
+	$(BIN)/python -m benchmarks.reading
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -63,6 +63,9 @@ vars:
   crowdcast_alert_dependence_percent: 60  # of the last week's tasks, by one contributor
   crowdcast_alert_fast_percent: 10  # of the last day's tasks, done implausibly fast
 
+  # Inside another project, `true` offers the slow analyses that selectors.yml offers here.
+  crowdcast_explore: false
+
   # Backtests.
   crowdcast_completion_progress: [0.25, 0.5, 0.75]  # where finish times are backtested; 0 is launch
   crowdcast_backtest_windows: 7  # the latest cutoffs of each job

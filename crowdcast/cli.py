@@ -39,11 +39,22 @@ def _parser() -> argparse.ArgumentParser:
 
     build = commands.add_parser("build", help="build the tables from your data")
     _add_build_options(build)
-    build.set_defaults(command=_build, skip_backtests=False)
+    build.add_argument(
+        "--selector",
+        choices=["standard", "explore", "everything"],
+        default="standard",
+        help="explore adds the slow statistics; everything also adds the order search",
+    )
+    build.set_defaults(command=_build)
 
     refresh = commands.add_parser("refresh", help="build without the backtests, for hourly runs")
     _add_build_options(refresh)
-    refresh.set_defaults(command=_build, skip_backtests=True)
+    refresh.set_defaults(command=_build, selector="refresh")
+
+    report = commands.add_parser("report", help="write the results as one HTML file")
+    report.add_argument("--db", type=Path, default=Path("crowdcast.duckdb"), metavar="FILE")
+    report.add_argument("--out", type=Path, metavar="FILE", help="default: beside the results")
+    report.set_defaults(command=_report)
 
     check = commands.add_parser("check", help="say how a task log would be read, without building")
     check.add_argument("tasks", nargs="+", metavar="PATH")
@@ -90,13 +101,22 @@ def _demo(arguments: argparse.Namespace) -> None:
     inputs = write_demo(folder)
     print(f"This crowd is simulated. Its input files are in {folder}.")
     variables = {f"crowdcast_{name}": [str(path)] for name, path in inputs.items()}
-    _run(variables | {"crowdcast_fair_wage": FAIR_WAGE}, arguments.db)
+    _run(variables | {"crowdcast_fair_wage": FAIR_WAGE}, arguments.db, "explore")
+    _report(argparse.Namespace(db=arguments.db, out=None))
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    from crowdcast.report import write_report
+
+    out = arguments.out or arguments.db.with_suffix(".html")
+    write_report(arguments.db, out)
+    print(f"The report is in {out}.")
 
 
 def _build(arguments: argparse.Namespace) -> None:
     variables = _variables(arguments)
     db = Path(arguments.db or variables.get("crowdcast_db", "crowdcast.duckdb"))
-    _run(variables, db, arguments.skip_backtests)
+    _run(variables, db, arguments.selector)
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -129,10 +149,11 @@ def _parse_vars(text: str) -> dict[str, Any]:
     return variables
 
 
-def _run(variables: dict[str, Any], db: Path, skip_backtests: bool = False) -> None:
+def _run(variables: dict[str, Any], db: Path, selector: str) -> None:
     _show_progress("starting dbt")
     variables["crowdcast_db"] = project.as_plain_text(str(db))
-    project.build(variables, _show_progress, skip_backtests)
+    variables["crowdcast_alert_test"] = "none"  # the summary shows them
+    project.build(variables, _show_progress, selector)
     _end_progress()
     print(summarise(db.expanduser()))
 

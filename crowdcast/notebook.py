@@ -28,7 +28,16 @@ def connect(path: str | PathLike[str] = "crowdcast.duckdb") -> duckdb.DuckDBPyCo
 
 
 def register(con: duckdb.DuckDBPyConnection) -> None:
-    """Add crowdcast's SQL functions to a DuckDB connection. Calling it again does nothing."""
+    """Add crowdcast's SQL functions and table macros to a DuckDB connection, in memory only."""
+    register_functions(con)
+    con.execute(table_macros())
+
+
+def table_macros() -> str:
+    return Path(__file__).with_name("table_macros.sql").read_text("utf-8")
+
+
+def register_functions(con: duckdb.DuckDBPyConnection) -> None:
     from crowdcast_udfs.sql import FUNCTIONS
 
     query = "select function_name from duckdb_functions() where function_name ^@ 'crowdcast_'"

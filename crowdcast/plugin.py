@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.loading import load_input
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.notebook import register
+from crowdcast.notebook import register_functions, table_macros
 from crowdcast.results import Mart, ResultsFile
 
 
@@ -24,7 +24,8 @@ class Plugin(BasePlugin):
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         self._con = conn
-        register(conn)
+        register_functions(conn)
+        conn.create_function("crowdcast_table_macros", table_macros, [], conn.sqltype("varchar"))
 
     def store(self, target_config: TargetConfig) -> None:
         arguments = dict(target_config.config)

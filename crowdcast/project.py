@@ -25,7 +25,7 @@ def as_plain_text(value: str) -> str:
     return value.replace("{", "{{ '{' }}")
 
 
-def build(variables: Mapping[str, Any], progress: Progress, skip_backtests: bool = False) -> None:
+def build(variables: Mapping[str, Any], progress: Progress, selector: str = "standard") -> None:
     """All that dbt writes, apart from the results, goes to a folder that is then removed."""
     from dbt.cli.main import dbtRunner
 
@@ -46,7 +46,7 @@ def build(variables: Mapping[str, Any], progress: Progress, skip_backtests: bool
             *("--target-path", scratch, "--log-path", scratch),
             *("--log-level", "none", "--log-level-file", "none"),
             *("--exclude-resource-type", "unit_test"),
-            *("--exclude", "tag:alerts", *(["tag:backtest"] if skip_backtests else [])),
+            *("--selector", selector),
             *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
             *("--vars", json.dumps(variables, default=str, ensure_ascii=False)),
         ]

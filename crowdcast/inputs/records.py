@@ -45,6 +45,10 @@ def open_records(con: duckdb.DuckDBPyConnection, file: File) -> Table:
             f"{file.name} nests more than {limits.JSON_DEPTH} levels deep, the limit."
         )
     names = list({name: None for keys, _ in shapes for name in keys or []})
+    if not names and shapes:
+        raise CrowdcastError(
+            f"{file.name} holds no JSON records. Give a list of them, or one a line."
+        )
     if len(names) > limits.COLUMNS:
         raise CrowdcastError(
             f"{file.name} has {len(names):,} different keys; the limit is {limits.COLUMNS:,}."

@@ -22,8 +22,10 @@ def open_sheets(
     _check_size(file)
     try:
         with file.path.open("rb") as stream:
-            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+            book = CalamineWorkbook.from_filelike(stream)
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
     except CalamineError as error:
         raise CrowdcastError(f"{file.name} cannot be read as a workbook: {error}") from error
 

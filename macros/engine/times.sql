@@ -36,3 +36,13 @@
 {% macro time_literal(moment) -%}
     {{ crowdcast.from_seconds(moment.timestamp() if moment else 'cast(null as double)') }}
 {%- endmacro %}
+
+
+{# The wall-clock time in the user's zone. #}
+{% macro local_time(time) -%}
+    {{ adapter.dispatch('local_time', 'crowdcast')(time, crowdcast.text_literal(crowdcast.timezone())) }}
+{%- endmacro %}
+
+{% macro default__local_time(time, zone) -%}
+    timezone({{ zone }}, {{ time }})
+{%- endmacro %}

@@ -2,12 +2,12 @@
     What a model may see at each row of `windows` (job_id, metric, cutoff_hour). Live forecasts,
     backtests, the thesis's folds and the fitting of `auto` differ only in their windows.
 #}
-{% macro known_at_cutoffs(windows, models=['auto'], keep=[]) %}
+{% macro known_at_cutoffs(windows, models=['auto'], keep=[], regressor_names=none) %}
     {%- set history = var('crowdcast_history_hours') | int -%}
     {%- set cutoff_at = crowdcast.add_hours('series.first_hour_at', 'windows.cutoff_hour') -%}
     {%- set start, end = 'runs.start_hour - blocks.first_hour', 'runs.cutoff_hour - blocks.first_hour' -%}
     {%- set regressors = [] -%}
-    {%- for name in crowdcast.list_setting('sarimax_regressors') -%}
+    {%- for name in regressor_names or crowdcast.list_setting('sarimax_regressors') -%}
         {%- do regressors.append(crowdcast.slice(crowdcast.with_zeros_before('blocks.' ~ name, 24), start, end ~ ' + 24')) -%}
     {%- endfor -%}
     {%- set names = [] -%}
@@ -64,8 +64,6 @@
 
 {# Run each model at each window. `keep` names more columns of `windows` to carry along. #}
 {% macro run_models(windows, horizon, models=none, level=none, keep=[]) %}
-    {%- set order = '({})({})'.format(var('crowdcast_sarima_order') | join(','), var('crowdcast_sarima_seasonal_order') | join(',')) -%}
-
     select
         job_id,
         metric,
@@ -77,7 +75,7 @@
         cutoff_hour - start_hour as training_hours,
         crowdcast_run_model(
             y,
-            case when model like 'sarima%' then model || '{{ order }}' else model end,
+            {{ crowdcast.with_order('model') }},
             {{ horizon }},
             24,
             {{ level or var('crowdcast_level') | int }},
@@ -86,3 +84,10 @@
         ) as run
     from ({{ crowdcast.known_at_cutoffs(windows, models or crowdcast.list_setting('models'), keep) }}) as known
 {% endmacro %}
+
+
+{# The model's name with the order that the vars give, where it takes one. #}
+{% macro with_order(model) -%}
+    {%- set order = '({})({})'.format(var('crowdcast_sarima_order') | join(','), var('crowdcast_sarima_seasonal_order') | join(',')) -%}
+    case when {{ model }} like 'sarima%' then {{ model }} || '{{ order }}' else {{ model }} end
+{%- endmacro %}

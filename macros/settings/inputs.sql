@@ -52,3 +52,9 @@
         ) %}
     {% endif %}
 {% endmacro %}
+
+
+{# A package's selectors do not reach a consumer's project, so there a var asks for the slow models. #}
+{% macro offers_slow_models() %}
+    {{ return(crowdcast.has_log() and (project_name == 'crowdcast' or var('crowdcast_explore') == true)) }}
+{% endmacro %}

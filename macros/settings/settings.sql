@@ -27,6 +27,7 @@
     {% set options = {
         'preset': [none, 'thesis'],
         'alert_test': ['warn', 'error', 'none'],
+        'explore': [true, false],
         'date_order': [none, 'dmy', 'mdy', 'ymd'],
         'decimal_mark': [none, 'point', 'comma'],
     } %}

@@ -1,8 +1,10 @@
 import os
+import shutil
 
 import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 import crowdcast
 from support import BIN, succeed
@@ -34,3 +36,35 @@ def demo_run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo(demo_run):
     return crowdcast.connect(demo_run[0] / "crowdcast_demo.duckdb")
+
+
+@pytest.fixture
+def visit():
+    """Opens a file in headless Chromium. Any console error or request elsewhere fails the test."""
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        pytest.skip("Chromium is not installed")
+    problems = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+
+        def open_page(path, width=1200):
+            page = browser.new_page(viewport={"width": width, "height": 800})
+            page.on(
+                "console", lambda message: message.type == "error" and problems.append(message.text)
+            )
+            page.on("pageerror", problems.append)
+            page.on(
+                "request",
+                lambda request: (
+                    request.url.startswith(("file:", "data:", "blob:"))
+                    or problems.append(request.url)
+                ),
+            )
+            page.goto(path.as_uri())
+            return page
+
+        yield open_page
+        browser.close()
+    assert problems == []

@@ -75,6 +75,8 @@ def test_a_consumer_project_runs_it_on_its_own_table(repository, tmp_path):
     assert not (project / "crowdcast.duckdb").exists()
     with duckdb.connect(project / "warehouse.duckdb", read_only=True) as con:
         assert value(con, "from jobs") == "mine"
+        next_days = "select list(round(forecast, -1) order by horizon) from sales_forecast where store = 'sound'"
+        assert value(con, next_days) == [100, 110, 120]
         assert value(con, "select count(batch) from tasks") == 300
         assert rows(con, "select distinct tasks from main_crowdcast.job_hourly") == [(3,)]
         assert value(con, "select round(median(forecast)) from main_crowdcast.job_forecasts") == 3

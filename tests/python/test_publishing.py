@@ -15,7 +15,7 @@ QUICK = {"models": ["persistence"]}
 @pytest.fixture(scope="module")
 def built_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
-    build(folder, FIRST, preset="thesis", **QUICK).close()
+    build(folder, FIRST, None, "--selector", "everything", preset="thesis", **QUICK).close()
     return folder / "results.duckdb"
 
 
@@ -89,7 +89,7 @@ def project(tmp_path):
     project = tmp_path / "project"
     for name in ("models", "macros", "tests/data"):
         shutil.copytree(ROOT / name, project / name)
-    for name in ("dbt_project.yml", "profiles.yml"):
+    for name in ("dbt_project.yml", "profiles.yml", "selectors.yml"):
         shutil.copy(ROOT / name, project)
     return project
 

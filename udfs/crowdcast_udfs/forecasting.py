@@ -1,13 +1,13 @@
 """Run a model on a window, falling back until the forecast is finite and sane."""
 
 import logging
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.registry import MODELS, parse_model
-from crowdcast_udfs.window import CannotFitError, Forecast, Window
+from crowdcast_udfs.window import CannotFitError, Forecast, Order, Window
 
 MAX_HORIZON = 2_000
 MAX_SEASON = 366
@@ -19,8 +19,7 @@ LARGEST = float(np.finfo(np.float64).max)
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     forecast: Forecast
     fitted_model: str
     status: str
@@ -30,17 +29,19 @@ def forecast(model: str, window: Window) -> Outcome:
     """Bad arguments raise ValueError. No values in the series do."""
     name, order = parse_model(model)
     _check_arguments(window)
-    window, had_gaps = _fill_gaps(replace(window, order=order))
+    window, had_gaps = _prepared(window, order)
     if len(window.y) == 0 and not (window.crowd and MODELS[name].reads_crowd):
         zeros = np.zeros(window.horizon)
         return Outcome(Forecast(zeros, zeros, zeros, zeros), "zero", "no_history")
 
     status = "gaps_filled" if had_gaps else "ok"
+    low, high = (float(window.y.min()), float(window.y.max())) if len(window.y) else (0.0, 0.0)
+    reach = MAX_REACH * (high - low) * max(1.0, window.horizon / max(len(window.y), 1))
     with np.errstate(all="ignore"):
         while fallback := MODELS[name].fallback:
             try:
                 result = MODELS[name].load()(window)
-                _check_sanity(result, None if MODELS[name].reads_crowd else window.y)
+                _check_sanity(result, np.inf if MODELS[name].reads_crowd else reach, low, high)
                 break
             except CannotFitError as reason:
                 status = str(reason)
@@ -50,8 +51,7 @@ def forecast(model: str, window: Window) -> Outcome:
             name = fallback
         else:
             result = MODELS[name].load()(window)
-    floor = 0.0 if window.y.min(initial=0.0) >= 0 else -LARGEST
-    return Outcome(_clip(result, floor), name, status)
+    return Outcome(_clip(result, 0.0 if low >= 0 else -LARGEST), name, status)
 
 
 def _check_arguments(window: Window) -> None:
@@ -70,31 +70,33 @@ def _check_arguments(window: Window) -> None:
         )
 
 
-def _fill_gaps(window: Window) -> tuple[Window, bool]:
+def fill_gaps(y: Floats) -> Floats:
     """The series starts at its first known value; later gaps are bridged by a straight line."""
-    regressors = tuple(np.where(np.isfinite(values), values, 0.0) for values in window.regressors)
-    known = np.flatnonzero(np.isfinite(window.y))
-    first = int(known[0]) if len(known) else len(window.y)
-    y = window.y[first:]
-    if had_gaps := len(known) < len(y):
-        y = 2 * np.interp(np.arange(first, len(window.y)), known, window.y[known] / 2)
-    return replace(window, y=y, regressors=tuple(x[first:] for x in regressors)), had_gaps
+    known = np.flatnonzero(np.isfinite(y))
+    if len(known) in (0, len(y)):
+        return y[: len(known)]
+    return 2 * np.interp(np.arange(known[0], len(y)), known, y[known] / 2)
 
 
-def _check_sanity(result: Forecast, y: Floats | None) -> None:
-    if not np.isfinite(result.upper - result.lower + result.mean).all():
+def _prepared(window: Window, order: Order) -> tuple[Window, bool]:
+    if not window.regressors and np.isfinite(window.y).all():
+        return window._replace(order=order), False
+    y = fill_gaps(window.y)
+    dropped = len(window.y) - len(y)
+    had_gaps = not np.isfinite(window.y[dropped:]).all()
+    regressors = tuple(np.where(np.isfinite(x), x, 0.0)[dropped:] for x in window.regressors)
+    return window._replace(y=y, regressors=regressors, order=order), had_gaps
+
+
+def _check_sanity(result: Forecast, reach: float, low: float, high: float) -> None:
+    within_reach = low - reach <= result.mean.min() and result.mean.max() <= high + reach
+    if not (within_reach and np.isfinite(result.upper - result.lower).all()):
         raise CannotFitError("unstable")
-    if y is not None:
-        low, high = y.min(), y.max()
-        reach = MAX_REACH * (high - low) * max(1.0, len(result.mean) / len(y))
-        if result.mean.min() < low - reach or result.mean.max() > high + reach:
-            raise CannotFitError("unstable")
 
 
 def _clip(result: Forecast, floor: float) -> Forecast:
     # fmax and fmin go first, as they also replace the NaN of a bound that overflowed.
-    return replace(
-        result,
+    return result._replace(
         mean=np.maximum(result.mean, floor),
         typical=np.maximum(result.typical, floor),
         lower=np.fmax(result.lower, floor),

@@ -1,7 +1,7 @@
 """The forecast models by name. To add one, write its function under `models/` and list it here."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
 from typing import cast
@@ -51,7 +51,7 @@ def parse_model(text: str) -> tuple[str, Order]:
     if not match[2]:
         return match[1], Order()
     terms = [int(term or 0) for term in match.groups()[1:]]
-    if any(term > limit for term, limit in zip(terms, astuple(HIGHEST_ORDER), strict=True)):
-        limit = "({},{},{})({},{},{})".format(*astuple(HIGHEST_ORDER))
+    if any(term > limit for term, limit in zip(terms, HIGHEST_ORDER, strict=True)):
+        limit = "({},{},{})({},{},{})".format(*HIGHEST_ORDER)
         raise ValueError(f"The order of {text!r} is too high: the limit is {limit}.")
     return match[1], Order(*terms)

@@ -1,17 +1,17 @@
 """What every forecast model takes and returns."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(NamedTuple):
     """SARIMA(p,d,q)(P,D,Q); the default is the thesis's."""
 
     p: int = 6
@@ -39,8 +39,7 @@ class Crowd:
     unit: float = 1.0  # what one task adds to the metric
 
 
-@dataclass(frozen=True)
-class Window:
+class Window(NamedTuple):
     """All that is known at one cutoff."""
 
     y: Floats
@@ -53,16 +52,32 @@ class Window:
     order: Order = Order()
 
 
-@dataclass(frozen=True)
-class Fit:
-    """How well a model explains the past; a measure that does not apply is None."""
+class Fit(NamedTuple):
+    """How well a model explains the past. A measure that does not apply is None."""
 
-    sse: float | None = None
-    mae: float | None = None
+    errors: Floats = _nothing()  # one step ahead, for the latest points
+    parameter_names: tuple[str, ...] = ()
+    parameter_values: Floats = _nothing()
     loglik: float | None = None
-    aic: float | None = None
-    bic: float | None = None
-    parameters: Mapping[str, float] = field(default_factory=dict)
+    n_estimated: int = 0
+
+    @property
+    def sse(self) -> float | None:
+        return float(self.errors @ self.errors) if len(self.errors) else None
+
+    @property
+    def mae(self) -> float | None:
+        return float(np.abs(self.errors).sum()) / len(self.errors) if len(self.errors) else None
+
+    @property
+    def aic(self) -> float | None:
+        return None if self.loglik is None else 2 * self.n_estimated - 2 * self.loglik
+
+    @property
+    def bic(self) -> float | None:
+        if self.loglik is None:
+            return None
+        return self.n_estimated * math.log(len(self.errors)) - 2 * self.loglik
 
 
 @dataclass(frozen=True)
@@ -74,8 +89,7 @@ class Total:
     percentiles: Floats
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(NamedTuple):
     mean: Floats
     typical: Floats
     lower: Floats
@@ -94,22 +108,6 @@ class CannotFitError(Exception):
 def normal_forecast(mean: Floats, deviation: Floats, level: float, fit: Fit) -> Forecast:
     margin = NormalDist().inv_cdf(0.5 + level / 200) * deviation
     return Forecast(mean, mean, mean - margin, mean + margin, fit)
-
-
-def measure_fit(
-    errors: Floats,
-    parameters: Mapping[str, float],
-    loglik: float | None = None,
-    n_estimated: int = 0,
-) -> Fit:
-    n = len(errors)
-    if n == 0:
-        return Fit()
-    sse, mae = float(errors @ errors), float(np.abs(errors).sum() / n)
-    if loglik is None:
-        return Fit(sse, mae, parameters=parameters)
-    aic, bic = 2 * n_estimated - 2 * loglik, n_estimated * math.log(n) - 2 * loglik
-    return Fit(sse, mae, loglik, aic, bic, parameters)
 
 
 def root_mean_square(values: Floats) -> float:

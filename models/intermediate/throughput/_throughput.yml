@@ -17,3 +17,7 @@ models:
     description: One row per job type and UTC day, with its activity by hour over the 56 days before.
   - name: int_crowdcast__recent_work
     description: One row per running job, with who did its last week of work and how fast.
+  - name: int_crowdcast__thesis_windows
+    description: One row per job, metric and cutoff in the thesis's test design.
+  - name: int_crowdcast__explored_series
+    description: One row per recently active job and metric, with its latest history as a list.

@@ -153,8 +153,8 @@ def _log_sse(points: Floats, problem: Problem, values: Floats) -> None:
         values[lane] = np.log(sse) if stable else np.inf
 
 
-@kernel
-def fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
+@helper
+def _fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
     """For a standardised `y`: (alpha, beta, gamma, phi), and the initial seasonals then trend.
 
     The initial level is zero, as the seasonals absorb it. `starts` has one group of `WIDTH`
@@ -197,8 +197,8 @@ def fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
     return best_point, states
 
 
-@kernel
-def predict(y: Floats, parameters: Floats, states: Floats, horizon: int) -> tuple[Floats, Floats]:
+@helper
+def _predict(y: Floats, parameters: Floats, states: Floats, horizon: int) -> tuple[Floats, Floats]:
     """One-step fits then `horizon` forecasts, and each forecast's variance over the one-step's."""
     alpha, beta, gamma, phi = parameters[0], parameters[1], parameters[2], parameters[3]
     gains = (alpha, alpha * beta, gamma, phi)
@@ -221,3 +221,47 @@ def predict(y: Floats, parameters: Floats, states: Floats, horizon: int) -> tupl
         ramp = phi * (1.0 + ramp)
         variance += (alpha + alpha * beta * ramp + gamma * ((ahead + 1) % season == 0)) ** 2
     return predictions, variances
+
+
+@kernel
+def fit_and_forecast(
+    y: Floats, season: int, horizon: int, starts: Floats
+) -> tuple[Floats, Floats, Floats, Floats, float]:
+    """Parameters, one-step errors, forecasts, their deviations over the errors' RMS, and that RMS.
+
+    The parameters are alpha, beta, gamma, phi, and the initial level, trend and seasonals. A
+    constant series has an RMS of -1.
+    """
+    n, low, high = len(y), y[0], y[0]
+    for value in y:
+        low, high = min(low, value), max(high, value)
+    centre, scale = low / 2 + high / 2, high / 2 - low / 2
+    standard, parameters = np.zeros(n), np.zeros(season + 6)
+    if not scale > 0:
+        return parameters, standard, standard, standard, -1.0
+    for time in range(n):
+        standard[time] = (y[time] - centre) / scale
+
+    smoothing, states = _fit(standard, season, starts)
+    predictions, deviations = _predict(standard, smoothing, states, horizon)
+    squares = level = 0.0
+    for time in range(n):
+        squares += (standard[time] - predictions[time]) ** 2
+        standard[time] = scale * (standard[time] - predictions[time])
+    for ahead in range(horizon):
+        predictions[n + ahead] = centre + scale * predictions[n + ahead]
+        deviations[ahead] = np.sqrt(deviations[ahead])
+    for slot in range(season):
+        level += states[slot] / season
+    for i in range(4):
+        parameters[i] = smoothing[i]
+    parameters[4], parameters[5] = centre + scale * level, scale * states[season]
+    for slot in range(season):
+        parameters[6 + slot] = scale * (states[slot] - level)
+    return (
+        parameters,
+        standard,
+        predictions[n:],
+        deviations,
+        scale * np.sqrt(max(squares / n, 1e-30)),
+    )

@@ -1,18 +1,12 @@
 """Additive, damped Holt-Winters with estimated initial states (Gomes 2019, section 4.3.1)."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from crowdcast_udfs.kernels import holt_winters as kernel
-from crowdcast_udfs.window import (
-    CannotFitError,
-    Forecast,
-    Window,
-    measure_fit,
-    normal_forecast,
-    root_mean_square,
-)
+from crowdcast_udfs.window import CannotFitError, Fit, Forecast, Window, normal_forecast
 
 MIN_POINTS = 10
 
@@ -40,26 +34,21 @@ def holt_winters(window: Window) -> Forecast:
     y, season, n = window.y, window.season, len(window.y)
     if n < max(2 * season, MIN_POINTS):
         raise CannotFitError("too_short")
-    centre = float((y / n).sum())
-    scale = root_mean_square(y - centre)
-    if scale == 0 or y.min() == y.max():
+    values, errors, mean, deviations, rms = kernel.fit_and_forecast(
+        y, season, window.horizon, STARTS
+    )
+    if rms <= 0:
         raise CannotFitError("constant")
 
-    standard = (y - centre) / scale
-    smoothing, states = kernel.fit(standard, season, STARTS)
-    predictions, variances = kernel.predict(standard, smoothing, states, window.horizon)
-    errors = standard - predictions[:n]
-    squares = max(float(errors @ errors), 1e-300)
-    loglik = -n / 2 * (math.log(2 * math.pi * squares / n) + 1) - n * math.log(scale)
+    loglik = -n * (math.log(rms) + (math.log(2 * math.pi) + 1) / 2)
     n_estimated = season + 5 if season > 1 else 5
+    fit = Fit(errors, _parameter_names(season), values, loglik, n_estimated + 1)
     # Fitted errors understate real ones by what the many initial states absorb.
-    deviation = scale * np.sqrt(variances * (squares / max(n - n_estimated, 1)))
+    spread = rms * math.sqrt(n / max(n - n_estimated, 1))
+    return normal_forecast(mean, spread * deviations, window.level, fit)
 
-    seasonal_mean = float(states[:season].sum()) / season
-    parameters = dict(zip(("alpha", "beta", "gamma", "phi"), smoothing.tolist(), strict=True))
-    parameters["initial_level"] = centre + scale * seasonal_mean
-    parameters["initial_trend"] = scale * float(states[season])
-    seasonals = (scale * (states[:season] - seasonal_mean)).tolist()
-    parameters |= {f"initial_season_{slot}": value for slot, value in enumerate(seasonals)}
-    fit = measure_fit(scale * errors, parameters, loglik, n_estimated + 1)
-    return normal_forecast(centre + scale * predictions[n:], deviation, window.level, fit)
+
+@cache
+def _parameter_names(season: int) -> tuple[str, ...]:
+    seasonals = (f"initial_season_{slot}" for slot in range(season))
+    return ("alpha", "beta", "gamma", "phi", "initial_level", "initial_trend", *seasonals)

@@ -4,9 +4,9 @@ import numpy as np
 
 from crowdcast_udfs.window import (
     CannotFitError,
+    Fit,
     Forecast,
     Window,
-    measure_fit,
     normal_forecast,
     root_mean_square,
 )
@@ -29,4 +29,4 @@ def _repeat(window: Window, period: int) -> Forecast:
     errors = y[period:] - y[:-period]
     # With no error seen yet, the values' own size is the only scale there is.
     deviation = root_mean_square(errors if len(errors) else y) * np.sqrt(periods + 1)
-    return normal_forecast(y[-period:][slots], deviation, window.level, measure_fit(errors, {}))
+    return normal_forecast(y[-period:][slots], deviation, window.level, Fit(errors))

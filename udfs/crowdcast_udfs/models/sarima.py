@@ -4,7 +4,6 @@ The likelihood is that of the differenced series. There is no constant term.
 """
 
 import math
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,10 +12,10 @@ from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.kernels import arma
 from crowdcast_udfs.window import (
     CannotFitError,
+    Fit,
     Forecast,
     Order,
     Window,
-    measure_fit,
     normal_forecast,
     root_mean_square,
 )
@@ -40,7 +39,7 @@ def _regression_with_sarima_errors(window: Window, given: tuple[Floats, ...]) ->
     y, season, horizon = window.y, window.season, window.horizon
     order = window.order
     if season == 1:
-        order = replace(order, seasonal_p=0, seasonal_d=0, seasonal_q=0)
+        order = order._replace(seasonal_p=0, seasonal_d=0, seasonal_q=0)
     orders = (order.p, order.q, order.seasonal_p, order.seasonal_q, season)
     differencing = _differencing(order, season)
     n = len(y) - len(differencing) + 1
@@ -66,7 +65,8 @@ def _regression_with_sarima_errors(window: Window, given: tuple[Floats, ...]) ->
         differenced, regressors, orders, coefficients, differencing, horizon
     )
     parameters = _named(coefficients, order, scale / units) | {"sigma2": variance * scale * scale}
-    fit = measure_fit(scale * errors, parameters, loglik - n * math.log(scale), n_estimated)
+    values = np.array(list(parameters.values()))
+    fit = Fit(scale * errors, tuple(parameters), values, loglik - n * math.log(scale), n_estimated)
     mean = _integrate(y, scale * changes, differencing)
     return normal_forecast(mean, scale * np.sqrt(variances), window.level, fit)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from crowdcast_udfs.sql import estimates, forecasts
+from crowdcast_udfs.sql import estimates, forecasts, gaps, statistics
 
 
 @dataclass(frozen=True)
@@ -30,4 +30,30 @@ FUNCTIONS = (
     SqlFunction(estimates.crowdcast_finish, (estimates.FINISH_STATE_TYPE,), estimates.FINISH_TYPE),
     SqlFunction(estimates.crowdcast_effort, (estimates.EFFORT_JOBS_TYPE,), estimates.EFFORT_TYPE),
     SqlFunction(estimates.crowdcast_sum_bounds, ("double[][]", "double"), estimates.BOUNDS_TYPE),
+    SqlFunction(gaps.crowdcast_fill, ("double[]", "double[]", "bigint", "varchar"), "double[]"),
+    SqlFunction(
+        statistics.crowdcast_decompose,
+        ("double[]", "bigint"),
+        statistics.struct_type(statistics.DECOMPOSITION),
+    ),
+    SqlFunction(
+        statistics.crowdcast_stationarity,
+        ("double[]", "bigint"),
+        statistics.struct_type(statistics.STATIONARITY),
+    ),
+    SqlFunction(
+        statistics.crowdcast_autocorrelations,
+        ("double[]", "bigint", "bigint"),
+        statistics.struct_type(statistics.AUTOCORRELATIONS),
+    ),
+    SqlFunction(
+        statistics.crowdcast_residual_tests,
+        ("double[]", "varchar", "bigint", "double[][]"),
+        statistics.struct_type(statistics.RESIDUAL_TESTS),
+    ),
+    SqlFunction(
+        statistics.crowdcast_expectations,
+        ("double[]", "varchar", "bigint", "double"),
+        statistics.struct_type(statistics.EXPECTATIONS),
+    ),
 )

@@ -62,9 +62,9 @@ def lists(lengths: Sequence[int], values: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(pa.array(_offsets(lengths), pa.int32()), values)
 
 
-def maps(rows: Sequence[Mapping[str, float]]) -> pa.Array:
+def maps(names: Sequence[Sequence[str]], values: Sequence[Floats]) -> pa.Array:
     return pa.MapArray.from_arrays(
-        pa.array(_offsets([len(row) for row in rows]), pa.int32()),
-        pa.array([name for row in rows for name in row], pa.string()),
-        finite([value for row in rows for value in row.values()]),
+        pa.array(_offsets([len(row) for row in names]), pa.int32()),
+        pa.array([name for row in names for name in row], pa.string()),
+        finite(np.concatenate([np.empty(0), *values])),
     )

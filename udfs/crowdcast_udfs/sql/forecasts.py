@@ -117,6 +117,7 @@ def _steps(outcomes: Sequence[Outcome]) -> pa.Array:
     return arrow.lists(lengths, arrow.struct(fields))
 
 
+@np.errstate(over="ignore")
 def _fits(outcomes: Sequence[Outcome]) -> pa.Array:
     fits = [outcome.forecast.fit for outcome in outcomes]
     fields = {
@@ -124,7 +125,9 @@ def _fits(outcomes: Sequence[Outcome]) -> pa.Array:
         "loglik": arrow.finite([fit.loglik for fit in fits]),
         "aic": arrow.finite([fit.aic for fit in fits]),
         "bic": arrow.finite([fit.bic for fit in fits]),
-        "parameters": arrow.maps([fit.parameters for fit in fits]),
+        "parameters": arrow.maps(
+            [fit.parameter_names for fit in fits], [fit.parameter_values for fit in fits]
+        ),
         "status": pa.array([each.status for each in outcomes], pa.string()),
         "fitted_model": pa.array([each.fitted_model for each in outcomes], pa.string()),
         "mae": arrow.finite([fit.mae for fit in fits]),

@@ -1,0 +1,69 @@
+"""What the docs show must run."""
+
+import re
+import shutil
+import sys
+
+import nbclient
+import nbformat
+import pytest
+import yaml
+
+from support import BIN, ROOT, rows, succeed
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "query", [pytest.param(query, id=page.stem) for page in PAGES for query in blocks(page, "sql")]
+)
+def test_each_query_answers_on_the_demo(demo, query):
+    assert rows(demo, query)
+
+
+def test_the_readmes_own_log(tmp_path):
+    succeed("sh", "-ec", blocks(PAGES[0], "sh")[1].replace(".venv/bin", str(BIN)), cwd=tmp_path)
+    assert (
+        "reviews"
+        in succeed(sys.executable, "-c", blocks(PAGES[0], "python")[0], cwd=tmp_path).stdout
+    )
+
+
+def test_the_notebook_runs(demo_run):
+    notebook = nbformat.read(ROOT / "examples/tour.ipynb", 4)
+    nbclient.execute(notebook, cwd=demo_run[0])
+    assert "forecast_at" in notebook.cells[-1].outputs[0].data["text/plain"]
+
+
+def test_plain_duckdb_reads_every_mart_from_anywhere(demo_run, tmp_path):
+    shutil.copy(demo_run[0] / "crowdcast_demo.duckdb", tmp_path / "moved.duckdb")
+    script = """
+import duckdb
+con = duckdb.connect("moved.duckdb", read_only=True)
+for (name,) in con.execute("show tables").fetchall():
+    print(name, con.execute(f"select count(*), max(hash(t)) from {name} as t").fetchall()[0][0])
+"""
+    counts = dict(
+        line.split()
+        for line in succeed(sys.executable, "-c", script, cwd=tmp_path).stdout.splitlines()
+    )
+    assert counts["forecasts"] == "96"
+
+
+def test_every_var_and_mart_is_in_the_manual():
+    settings = (ROOT / "docs/settings.md").read_text("utf-8")
+    for name in yaml.safe_load((ROOT / "dbt_project.yml").read_text())["vars"]:
+        assert f"`{name.removeprefix('crowdcast_')}`" in settings
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for path in (ROOT / "models/marts").rglob("*.sql"):
+        assert f"`{path.stem.removeprefix('crowdcast__')}`" in manual
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)

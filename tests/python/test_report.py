@@ -1,0 +1,41 @@
+import pytest
+
+from support import BIN, at, build, job_log, run, succeed
+
+HOSTILE = """</script><img src=x onerror="window.hacked=1"> {{ 7 * 7 }} <b>'&""" + "W" * 80
+
+
+def test_the_demo_report_draws_its_charts(visit, demo_run, demo):
+    page = visit(demo_run[0] / "crowdcast_demo.html")
+    (worst,) = demo.execute(
+        "select arg_min(job_id, deadline_probability) from job_completion"
+    ).fetchone()
+    assert page.locator(".job b").first.inner_text() == worst
+    for summary in page.locator("#open-jobs .job:not([open]) summary").all()[::-1]:
+        summary.click()
+    page.wait_for_function("document.querySelectorAll('.job .js-plotly-plot').length === 9")
+    assert page.locator("[data-chart]").count() == page.locator(".js-plotly-plot").count() == 12
+
+
+def test_hostile_text_stays_text_and_a_phone_needs_no_sideways_scrolling(visit, tmp_path):
+    log = job_log(HOSTILE, 30, contributor_id=HOSTILE) + job_log("new", 1, first_hour=29)
+    log.append({"job_id": "new", "submitted_at": HOSTILE})
+    jobs = [{"job_id": HOSTILE, "title": HOSTILE, "target_tasks": 900, "deadline_at": at(31)}]
+    build(tmp_path, log, jobs, models="persistence")
+    succeed(BIN / "crowdcast", "report", "--db", tmp_path / "results.duckdb")
+    page = visit(tmp_path / "results.html", width=360)
+    page.locator(".job summary").last.click()
+    assert page.locator(".job b").first.inner_text() == HOSTILE
+    assert HOSTILE in page.locator(".alert").last.inner_text()
+    assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [([], "There are no results"), (["--out", "crowdcast.duckdb"], "names the results file")],
+)
+def test_a_report_that_cannot_be_made_says_why(tmp_path, flags, message):
+    done = run(BIN / "crowdcast", "report", *flags, cwd=tmp_path)
+    assert done.returncode == 1
+    assert message in done.stderr
