@@ -24,7 +24,8 @@ models:
 # docs/settings.md explains each var; macros/settings/settings.sql checks it.
 vars:
   # The inputs have no default, as giving one is what switches its models on. Each is a file,
-  # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs.
+  # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs,
+  # crowdcast_labels, crowdcast_gold and crowdcast_events.
   crowdcast_columns: {}  # our column name: yours
   crowdcast_timezone: UTC  # for times that carry no zone
   crowdcast_date_order:  # dmy, mdy or ymd, for files whose dates do not show it
@@ -62,6 +63,14 @@ vars:
   crowdcast_alert_deadline_percent: 50  # a lower chance of meeting the deadline is a risk
   crowdcast_alert_dependence_percent: 60  # of the last week's tasks, by one contributor
   crowdcast_alert_fast_percent: 10  # of the last day's tasks, done implausibly fast
+
+  # Quality.
+  crowdcast_quality: true  # false skips the models of labels
+  crowdcast_label_kinds: {}  # job id: categories or ratings, where the labels do not show it
+  crowdcast_label_confidence: 85  # in percent; an item below it needs more labels
+  crowdcast_replacement_percent: 0  # the threshold p; 0 takes each job's recommended one
+  crowdcast_replacement_min_rounds: 20  # r_min
+  crowdcast_replacement_half_life: 30  # rounds
 
   # Inside another project, `true` offers the slow analyses that selectors.yml offers here.
   crowdcast_explore: false

@@ -8,7 +8,7 @@ import duckdb
 
 from crowdcast.inputs.loading import Loaded, load_input
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.inputs.schema import DURATION, INPUTS
+from crowdcast.inputs.schema import DURATION
 from crowdcast.rendering import Renderer
 from crowdcast.sql import one_row
 from crowdcast.summary import printable
@@ -28,7 +28,7 @@ def clean(con: duckdb.DuckDBPyConnection, variables: Mapping[str, Any]) -> list[
     options = ReadOptions(**project.macros.read_options())
     loaded = [
         each
-        for name in INPUTS
+        for name in ("tasks", "jobs")
         for each in load_input(
             con, name, variables.get(f"crowdcast_{name}"), f"crowdcast_input_{name}", options
         )

@@ -16,7 +16,9 @@ MAX_ROWS_SHOWN = 20
 def summarise(db: Path) -> str:
     with connect(db) as con:
         con.execute(f"set timezone = {literal(_setting(con, 'timezone'))}")
-        sections = [_open_jobs(con), _alerts(con), _inputs(con), _what_to_query(db)]
+        built = {name for (name,) in con.execute("show tables").fetchall()}
+        sections = [section(con) for table, section in _SECTIONS if table in built]
+        sections.append(_what_to_query(db, built))
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
@@ -86,10 +88,48 @@ def _inputs(con: DuckDBPyConnection) -> list[str]:
     return lines
 
 
-def _what_to_query(db: Path) -> list[str]:
+def _quality(con: DuckDBPyConnection) -> list[str]:
+    n_items, n_uncertain, n_to_replace, n_rejected = one_row(
+        con,
+        """
+        select sum(n_items), sum(n_uncertain_items), sum(n_to_replace), (select count(*) from rejected_labels)
+        from job_quality
+        """,
+    )
+    lines = []
+    if n_items:
+        lines.append(
+            f"Answered {n_items:,} items: {n_uncertain:,} need more labels, and {n_to_replace:,} "
+            "contributors should be replaced."
+        )
+    if n_rejected:
+        lines.append(f"Rows in rejected_labels: {tally(con, 'rejected_labels', 'reason')}.")
+    return lines
+
+
+# Each is shown if its table was built.
+_SECTIONS = (
+    ("job_completion", _open_jobs),
+    ("job_alerts", _alerts),
+    ("job_quality", _quality),
+    ("tasks", _inputs),
+)
+_MAIN_TABLES = (
+    "forecasts",
+    "job_completion",
+    "job_costs",
+    "job_alerts",
+    "item_labels",
+    "contributor_quality",
+    "task_fingerprints",
+)
+
+
+def _what_to_query(db: Path, built: set[str]) -> list[str]:
+    tables = [name for name in _MAIN_TABLES if name in built] or ["build_info"]
     return [
-        "Query forecasts, job_completion, job_costs, job_alerts, forecast_accuracy, rejected_tasks:",
-        f"  crowdcast.connect({str(db)!r}).sql('from forecasts')",
+        f"Query {', '.join(tables)}:",
+        f"  crowdcast.connect({str(db)!r}).sql('from {tables[0]}')",
     ]
 
 

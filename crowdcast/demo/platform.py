@@ -8,6 +8,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.csv
 
+from crowdcast.demo.answers import LABELLED, write_gold_and_events
 from crowdcast.demo.crowd import JobPlan, simulate_tasks
 from crowdcast.sql import literal
 
@@ -47,7 +48,7 @@ JOBS = (
 
 _WITH_DIRT = """
     with numbered as (
-        select *, row_number() over (order by submitted_at, job_id, task_id) as n from clean
+        select *, row_number() over (order by submitted_at, job_id, task_id) as n from labelled
     ),
     odd_durations as (
         select * replace (
@@ -99,5 +100,6 @@ def write_demo(folder: Path) -> dict[str, Path]:
     pyarrow.csv.write_csv(pa.Table.from_pylist(jobs), files["jobs"])
     with duckdb.connect() as con:
         con.register("clean", pa.concat_tables(logs))
-        con.execute(f"set timezone = 'UTC'; copy ({_WITH_DIRT}) to {literal(files['tasks'])}")
-    return files
+        con.execute(f"set timezone = 'UTC'; {LABELLED}")
+        con.execute(f"copy ({_WITH_DIRT}) to {literal(files['tasks'])}")
+        return files | write_gold_and_events(con, folder)

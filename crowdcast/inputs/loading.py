@@ -21,7 +21,7 @@ from crowdcast.inputs.first_pass import create_table, insert_rows
 from crowdcast.inputs.matching import Match, check_mapping, known_names, match_columns
 from crowdcast.inputs.numbers import MILLISECONDS, Notation, read_numbers
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.inputs.schema import INPUTS, Kind
+from crowdcast.inputs.schema import EXPORT_INPUTS, INPUTS, Kind
 from crowdcast.inputs.sources import open_file, open_relation
 from crowdcast.inputs.table import Table
 from crowdcast.inputs.times import Clock, read_times
@@ -64,7 +64,7 @@ def load_input(
     refuse_unreadable(
         con, name, target, {source: each.match for source, each in loaded.items()}, options
     )
-    if name == "tasks":
+    if name in EXPORT_INPUTS:
         _reconcile(con, target, [each.match for each in loaded.values()])
     return list(loaded.values())
 
@@ -123,6 +123,8 @@ def _second_pass(
     options: ReadOptions,
 ) -> None:
     parsed = [column for column in INPUTS[name] if column.is_parsed]
+    if not parsed:
+        return
     counts = one_row(
         con, f"select {', '.join(f'count({each.name}_unread)' for each in parsed)} from {target}"
     )

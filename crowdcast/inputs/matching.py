@@ -8,7 +8,7 @@ from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.formats import SIGNATURE_NAMES, recognise
 from crowdcast.inputs.formats.common import Format
 from crowdcast.inputs.numbers import MILLISECONDS, UNIT
-from crowdcast.inputs.schema import DURATION, INPUTS, Column, Kind
+from crowdcast.inputs.schema import DURATION, EXPORT_INPUTS, INPUTS, Column, Kind
 from crowdcast.inputs.table import Field, Table, listed, plain
 
 _DURATION_NAMES = "timeontask|duration|worktime|timespent|timetaken|elapsed|elapsedtime|leadtime"
@@ -54,11 +54,13 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
 
     columns = [column for column in INPUTS[name] if column.public]
     is_ours = all(table.find(column.name, *column.aliases) for column in columns if column.required)
-    match = Match(None if is_ours or name != "tasks" else recognise(table))
+    match = Match(None if is_ours or name not in EXPORT_INPUTS else recognise(table))
     if match.format:
         match.fields = {
             ours: Field(ours, sql) for ours, sql in match.format.fields(table).items() if sql
         }
+        wanted = {column.name for column in INPUTS[name]}
+        match.fields = {ours: each for ours, each in match.fields.items() if ours in wanted}
         match.duration_unit = match.format.duration_unit
 
     for column in columns:
@@ -107,7 +109,7 @@ def _unit_in_name(name: str) -> str | None:
 
 
 def _missing_message(column: Column, wanted: str, table: Table, platform: Format | None) -> str:
-    if platform:
+    if platform and column.kind is Kind.TIME:
         return (
             f"{table.name} is a {platform.platform} export with no times, and a forecast needs "
             f"`submitted_at`. Export it again with {platform.time_column}."

@@ -74,4 +74,32 @@ INPUTS = {
         Column("reward", Kind.NUMBER),
         Column("readability", Kind.NUMBER),
     ),
+    "labels": (
+        Column("job_id", Kind.ID, required=True),
+        Column("item_id", Kind.ID, required=True),
+        Column("contributor_id", Kind.ID, required=True),
+        Column("label", Kind.TEXT, required=True),
+        Column("task_id", Kind.ID),
+        Column("submitted_at", Kind.TIME),
+        Column("gold_label", Kind.TEXT),
+        Column("skipped", Kind.FLAG, public=False),
+        Column("file_job_id", Kind.TEXT, public=False),
+    ),
+    "gold": (
+        Column("job_id", Kind.ID, required=True),
+        Column("item_id", Kind.ID, required=True),
+        Column("label", Kind.TEXT, required=True),
+        Column("expert_id", Kind.ID),
+    ),
+    "events": (
+        Column("task_id", Kind.ID, required=True),
+        Column("event_type", Kind.ID, required=True),
+        Column("occurred_at", Kind.TIME, required=True),
+        Column("job_id", Kind.ID),
+        Column("key", Kind.TEXT),
+        Column("field", Kind.TEXT),
+        Column("x", Kind.NUMBER),
+        Column("y", Kind.NUMBER),
+    ),
 }
+EXPORT_INPUTS = ("tasks", "labels")  # those that a platform's export can be

@@ -20,10 +20,10 @@ def refuse_unreadable(
     options: ReadOptions,
 ) -> None:
     parsed = [column.name for column in INPUTS[name] if column.is_parsed]
-    problems = ", ".join(f"'{column} is `' || {column}_unread || '`'" for column in parsed)
-    is_unread = (
-        f"coalesce(row_fault, {', '.join(f'{column}_unread' for column in parsed)}) is not null"
+    problems = ", ".join(
+        ["row_fault", *(f"'{each} is `' || {each}_unread || '`'" for each in parsed)]
     )
+    is_unread = f"coalesce({problems}) is not null"
     required = [column.name for column in INPUTS[name] if column.required and column.is_parsed]
     has_values = " and ".join(
         [f"count({each}) + count({each}_unread) > 0" for each in required] or ["true"]
@@ -41,7 +41,7 @@ def refuse_unreadable(
         ):
             examples = con.execute(
                 f"""
-                select number, coalesce(row_fault, {problems})
+                select number, coalesce({problems})
                 from (
                     select *, row_number() over (order by rowid) as number
                     from {table} where source_name = ?
@@ -59,7 +59,7 @@ def refuse_unreadable(
             raise CrowdcastError("\n".join(lines))
         if not has_times:
             raise CrowdcastError(
-                f"No row of {source} has a time for `submitted_at`, and a forecast needs them."
+                f"No row of {source} has a time for `{required[0]}`, which is required."
             )
 
 

@@ -88,6 +88,17 @@ _SECTIONS = {
         where differences = 0 and acf is not null and metric = (select max(metric) from autocorrelations)
         group by all order by all
     """,
+    "job_quality": """
+        from job_quality left join (select job_id, alpha from job_agreement) using (job_id)
+        order by n_to_replace desc, n_uncertain_items desc, job_id limit 100
+    """,
+    "contributor_quality": """
+        from contributor_quality where is_unreliable order by n_labels desc, job_id, contributor_id limit 8
+    """,
+    "label_method_accuracy": """
+        select label_method, count(*) as n_jobs, sum(n_items) as n_items, avg(accuracy) as accuracy
+        from label_method_accuracy where accuracy is not null group by all order by accuracy desc, label_method
+    """,
     "rejected_tasks": """
         select reason, count(*) as n_rows, count(distinct job_id) as n_jobs, min(left(detail, 100)) as example
         from rejected_tasks group by all order by n_rows desc, reason
@@ -103,20 +114,24 @@ def _records(con: DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
 
 def gather(con: DuckDBPyConnection) -> dict[str, Any]:
     (zone,) = con.execute("select vars ->> 'timezone' from build_info").fetchall()[0]
-    con.execute(f"set timezone = {literal(zone)}; {_JOBS}")
+    con.execute(f"set timezone = {literal(zone)}")
     built = {name for (name,) in con.execute("show tables").fetchall()}
+    if has_log := "tasks" in built:
+        con.execute(_JOBS)
     (build,) = _records(
         con,
         """
-        select *, vars ->> 'timezone' as zone, vars ->> 'horizon' as horizon, vars ->> 'level' as level,
-            (select count(*) from tasks) as n_tasks, (select count(*) from jobs) as n_jobs
+        select *, vars ->> 'timezone' as zone, vars ->> 'horizon' as horizon, vars ->> 'level' as level
         from build_info
         """,
     )
     return {
         "build": build,
-        "jobs": _records(con, "from shown order by place"),
-        "charts": _records(con, _CHARTS),
+        "log": _records(con, "select count(*) as n_jobs, sum(n_tasks) as n_tasks from jobs")[0]
+        if has_log
+        else None,
+        "jobs": _records(con, "from shown order by place") if has_log else [],
+        "charts": _records(con, _CHARTS) if has_log else [],
         **{
             name: _records(con, query) if name in built else [] for name, query in _SECTIONS.items()
         },

@@ -9,13 +9,23 @@
 
 
 {% macro input_names() %}
-    {{ return(['tasks', 'jobs']) }}
+    {{ return(['tasks', 'jobs', 'labels', 'gold', 'events']) }}
 {% endmacro %}
 
 
 {# Whether the models that need a task log are built. Reading the var would render its ref(). #}
 {% macro has_log() %}
     {{ return(var.has_var('crowdcast_tasks')) }}
+{% endmacro %}
+
+
+{% macro has_labels() %}
+    {{ return(var('crowdcast_quality') == true and (crowdcast.has_log() or var.has_var('crowdcast_labels'))) }}
+{% endmacro %}
+
+
+{% macro has_events() %}
+    {{ return(var.has_var('crowdcast_events')) }}
 {% endmacro %}
 
 
@@ -56,5 +66,5 @@
 
 {# A package's selectors do not reach a consumer's project, so there a var asks for the slow models. #}
 {% macro offers_slow_models() %}
-    {{ return(crowdcast.has_log() and (project_name == 'crowdcast' or var('crowdcast_explore') == true)) }}
+    {{ return(project_name == 'crowdcast' or var('crowdcast_explore') == true) }}
 {% endmacro %}

@@ -11,6 +11,10 @@
         'horizon': [1, 2000],
         'level': [1, 99],
         'history_hours': [50, 1000000],
+        'label_confidence': [51, 99],
+        'replacement_percent': [0, 100],
+        'replacement_min_rounds': [1, 1000000],
+        'replacement_half_life': [1, 1000000],
         'backtest_windows': [0, 1000000],
         'backtest_jobs': [0, 1000000],
         'backtest_step': [1, 10000],
@@ -27,6 +31,7 @@
     {% set options = {
         'preset': [none, 'thesis'],
         'alert_test': ['warn', 'error', 'none'],
+        'quality': [true, false],
         'explore': [true, false],
         'date_order': [none, 'dmy', 'mdy', 'ymd'],
         'decimal_mark': [none, 'point', 'comma'],
@@ -72,8 +77,13 @@
     {% if var('crowdcast_columns') is not mapping %}
         {% do crowdcast.refuse_setting('columns', 'a mapping such as {submitted_at: Finished}') %}
     {% endif %}
+    {% set kinds = var('crowdcast_label_kinds') %}
+    {% if kinds is not mapping or kinds.values() | reject('in', ['categories', 'ratings']) | list %}
+        {% do crowdcast.refuse_setting('label_kinds', 'a mapping from job ids to categories or ratings') %}
+    {% endif %}
     {% set as_of = crowdcast.given_as_of() %}
     {% do values.update({
+        'label_kinds': kinds,
         'columns': var('crowdcast_columns'),
         'timezone': crowdcast.timezone(),
         'as_of': as_of.isoformat() if as_of else none,

@@ -1,10 +1,10 @@
 {{ config(alias='build_info') }}
 
 {#- This model is always on, so that a build with no input fails here instead of doing nothing. #}
-{%- if execute and flags.WHICH in ('build', 'run') and 'tasks' not in crowdcast.inputs() %}
+{%- if execute and flags.WHICH in ('build', 'run') and not crowdcast.inputs() | reject('in', ['jobs', 'gold']) | list %}
 {{ exceptions.raise_compiler_error(
-    'No task log was given. Pass --tasks FILE to `crowdcast build`, or set the var crowdcast_tasks. '
-    ~ '`crowdcast demo` builds a simulated one.'
+    'No input was given. Pass --tasks FILE to `crowdcast build`, or set the var crowdcast_tasks. '
+    ~ 'Labels alone, with --labels, also do. `crowdcast demo` builds a simulated crowd.'
 ) }}
 {%- endif %}
 

@@ -5,3 +5,9 @@ models:
       table behind it.
   - name: stg_crowdcast__jobs
     description: One row per row of the jobs input, typed and under our names. Empty without one.
+  - name: stg_crowdcast__labels
+    description: One row per row of the labels input.
+  - name: stg_crowdcast__gold
+    description: One row per row of the gold input. Empty without one.
+  - name: stg_crowdcast__events
+    description: One row per row of the events input.

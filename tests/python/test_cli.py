@@ -19,7 +19,7 @@ def test_the_demo_says_what_it_is_and_what_it_read(demo_run, demo):
 @pytest.mark.parametrize(
     ("tasks", "variables", "message"),
     [
-        (None, {}, "No task log was given"),
+        (None, {}, "No input was given"),
         ("nowhere.csv", {}, "Found no tasks at nowhere.csv"),
         ([{"job_id": "a", "Done": "2024-01-01"}], {}, "Column `submitted_at` not found"),
         (job_log("a", 2), {"horizon": "1; drop"}, "crowdcast_horizon must be a whole number"),

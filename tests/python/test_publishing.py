@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 import crowdcast
-from support import BIN, ROOT, build, build_command, job_log, rows, run, succeed, value
+from support import BIN, ROOT, build, build_command, job_log, rows, run, succeed, value, write_csv
 
 FIRST, SECOND = job_log("first", 3), job_log("second", 3)
 QUICK = {"models": ["persistence"]}
@@ -15,7 +15,20 @@ QUICK = {"models": ["persistence"]}
 @pytest.fixture(scope="module")
 def built_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
-    build(folder, FIRST, None, "--selector", "everything", preset="thesis", **QUICK).close()
+    events = write_csv(
+        folder / "events.csv", [{"task_id": 0, "event_type": "click", "occurred_at": 1.7e9}]
+    )
+    build(
+        folder,
+        FIRST,
+        None,
+        "--selector",
+        "everything",
+        "--events",
+        events,
+        preset="thesis",
+        **QUICK,
+    ).close()
     return folder / "results.duckdb"
 
 

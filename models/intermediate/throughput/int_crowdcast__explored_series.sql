@@ -1,4 +1,6 @@
-{{ config(enabled=crowdcast.offers_slow_models(), tags=['backtest', 'on_request']) }}
+{{ config(
+    enabled=crowdcast.has_log() and crowdcast.offers_slow_models(), tags=['backtest', 'on_request']
+) }}
 
 with ranked as (
 

@@ -1,6 +1,6 @@
 {{ config(
     alias='job_decomposition',
-    enabled=crowdcast.offers_slow_models(),
+    enabled=crowdcast.has_log() and crowdcast.offers_slow_models(),
     tags=['backtest', 'on_request']
 ) }}
 

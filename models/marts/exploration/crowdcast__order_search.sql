@@ -1,6 +1,6 @@
 {{ config(
     alias='order_search',
-    enabled=crowdcast.offers_slow_models(),
+    enabled=crowdcast.has_log() and crowdcast.offers_slow_models(),
     tags=['backtest', 'on_request', 'order_search']
 ) }}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from crowdcast_udfs.sql import estimates, forecasts, gaps, statistics
+from crowdcast_udfs.sql import estimates, forecasts, gaps, labels, statistics
 
 
 @dataclass(frozen=True)
@@ -56,4 +56,11 @@ FUNCTIONS = (
         ("double[]", "varchar", "bigint", "double"),
         statistics.struct_type(statistics.EXPECTATIONS),
     ),
+    SqlFunction(
+        labels.crowdcast_infer_labels,
+        (labels.LABELS_TYPE, labels.GOLD_TYPE, "varchar"),
+        labels.VERDICT_TYPE,
+    ),
+    SqlFunction(labels.crowdcast_replay_labels, (labels.TURNS_TYPE, "double"), labels.REPLAY_TYPE),
+    SqlFunction(labels.crowdcast_score_traces, (labels.TRACES_TYPE,), "double[]"),
 )

@@ -1,0 +1,21 @@
+models:
+  - name: int_crowdcast__label_rows
+    description: One row per given label, from the labels input or else from tasks, and why it is not used.
+  - name: int_crowdcast__votes
+    description: One row per usable label, with its share of its contributor's one vote on the item.
+  - name: int_crowdcast__tallies
+    description: One row per job, item and label given, with its votes.
+  - name: int_crowdcast__expert_labels
+    description: One row per job, item, expert and label, from the gold input and from test questions.
+  - name: int_crowdcast__gold_folds
+    description: One row per gold item and fold, saying whether that fold may learn from it.
+  - name: int_crowdcast__vote_weights
+    description: One row per job, contributor, weighting and fold, with how much their vote counts.
+  - name: int_crowdcast__corrected_labels
+    description: One row per item and fold in a job with gold, with its answer after bias correction.
+  - name: int_crowdcast__label_fits
+    description: One row per job, iterative method and fold, with its verdict on items and contributors.
+  - name: int_crowdcast__method_labels
+    description: One row per item, method and fold, with its answer.
+  - name: int_crowdcast__rounds
+    description: One row per label on an item that has a majority, with its contributor's record so far.

@@ -1,0 +1,134 @@
+{{ config(enabled=crowdcast.has_labels()) }}
+
+-- Snow et al. (2008): learn each contributor's habits on the known gold, and undo them.
+with votes as (
+
+    select
+        votes.*,
+        kinds.kind
+    from {{ ref('int_crowdcast__votes') }} as votes
+    inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id
+    where votes.job_id in (select gold.job_id from {{ ref('int_crowdcast__gold_folds') }} as gold)
+
+),
+
+gold as (
+
+    select * from {{ ref('int_crowdcast__gold_folds') }}
+    where is_known
+
+),
+
+on_gold as (
+
+    select
+        votes.job_id,
+        gold.fold,
+        votes.kind,
+        votes.contributor_id,
+        votes.label as said,
+        gold.label as truth,
+        count(*) as n_labels
+    from votes
+    inner join gold on votes.job_id = gold.job_id and votes.item_id = gold.item_id
+    group by votes.job_id, gold.fold, votes.kind, votes.contributor_id, votes.label, gold.label
+
+),
+
+classes as (
+
+    select
+        used.job_id,
+        folds.fold,
+        used.label as truth,
+        count(*) over (partition by used.job_id, folds.fold) as n_classes,
+        1 + (
+            select count(*) from gold
+            where gold.job_id = used.job_id and gold.fold = folds.fold and gold.label = used.label
+        ) as prior_count
+    from (select distinct votes.job_id, votes.label from votes where votes.kind = 'categories') as used
+    inner join (select distinct gold.job_id, gold.fold from gold) as folds
+        on used.job_id = folds.job_id
+
+),
+
+seen as (
+
+    select
+        job_id,
+        fold,
+        contributor_id,
+        truth,
+        sum(n_labels) as n_labels
+    from on_gold
+    group by job_id, fold, contributor_id, truth
+
+),
+
+-- Naive Bayes. The smoothing leans to the right answer, so a stranger's label is an ordinary vote.
+class_scores as (
+
+    select
+        votes.job_id,
+        classes.fold,
+        votes.item_id,
+        classes.truth as label,
+        max(ln(classes.prior_count)) + sum(cast(1e6 * votes.weight / 720720 * ln(
+            (coalesce(on_gold.n_labels, 0) + case when votes.label = classes.truth then 3 else 1 end)
+            / (coalesce(seen.n_labels, 0) + classes.n_classes + 2)
+        ) as bigint)) / 1e6 as score
+    from votes
+    inner join classes on votes.job_id = classes.job_id
+    left join seen
+        on
+            votes.job_id = seen.job_id and classes.fold = seen.fold
+            and votes.contributor_id = seen.contributor_id and classes.truth = seen.truth
+    left join on_gold
+        on
+            votes.job_id = on_gold.job_id and classes.fold = on_gold.fold
+            and votes.contributor_id = on_gold.contributor_id
+            and classes.truth = on_gold.truth and votes.label = on_gold.said
+    group by votes.job_id, classes.fold, votes.item_id, classes.truth
+
+),
+
+offsets as (
+
+    select
+        job_id,
+        fold,
+        contributor_id,
+        sum(n_labels * (try_cast(said as double) - try_cast(truth as double))) / (sum(n_labels) + 2)
+            as rating_offset
+    from on_gold
+    where kind = 'ratings'
+    group by job_id, fold, contributor_id
+
+)
+
+select
+    job_id,
+    fold,
+    item_id,
+    first(label order by score desc, label asc) as label
+from class_scores
+group by job_id, fold, item_id
+
+union all
+
+select
+    votes.job_id,
+    folds.fold,
+    votes.item_id,
+    cast(round(
+        sum(votes.weight * (try_cast(votes.label as double) - coalesce(offsets.rating_offset, 0)))
+        / sum(votes.weight), 6
+    ) as varchar) as label
+from votes
+inner join (select distinct offsets.job_id, offsets.fold from offsets) as folds
+    on votes.job_id = folds.job_id
+left join offsets
+    on
+        votes.job_id = offsets.job_id and folds.fold = offsets.fold
+        and votes.contributor_id = offsets.contributor_id
+group by votes.job_id, folds.fold, votes.item_id

@@ -1,0 +1,53 @@
+{{ config(enabled=crowdcast.has_labels()) }}
+
+with expert_votes as (
+
+    select
+        job_id,
+        item_id,
+        kind,
+        label,
+        count(*) as n_experts,
+        rank() over (partition by job_id, item_id order by count(*) desc) as place
+    from {{ ref('int_crowdcast__expert_labels') }}
+    where label is not null and kind is not null and item_id is not null
+    group by job_id, item_id, kind, label
+
+),
+
+-- Experts' ratings are averaged. An item on which they tie has no gold.
+gold as (
+
+    select
+        job_id,
+        item_id,
+        case
+            when kind = 'ratings'
+                then cast(round(sum(n_experts * try_cast(label as double)) / sum(n_experts), 9) as varchar)
+            when count(case when place = 1 then 1 end) = 1
+                then max(case when place = 1 then label end)
+        end as label,
+        1 + row_number() over (partition by job_id order by hash(item_id), item_id) % 2 as half
+    from expert_votes
+    group by job_id, item_id, kind
+
+),
+
+folds as (
+
+    select
+        *,
+        {{ crowdcast.explode(crowdcast.sequence(0, 2)) }} as fold
+    from gold
+    where label is not null
+
+)
+
+-- Fold 0 knows all the gold and gives the answers. Folds 1 and 2 each hide half, to be scored on.
+select
+    job_id,
+    fold,
+    item_id,
+    label,
+    fold != half as is_known
+from folds

@@ -1,0 +1,79 @@
+{{ config(enabled=crowdcast.has_labels()) }}
+
+with given as (
+
+    {% if var.has_var('crowdcast_labels') -%}
+        select * from {{ ref('stg_crowdcast__labels') }}
+    {%- else -%}
+        select
+            'tasks' as source_name,
+            null as row_fault,
+            false as skipped,
+            job_id,
+            item_id,
+            contributor_id,
+            task_id,
+            label,
+            gold_label,
+            submitted_at
+        from {{ ref('crowdcast__tasks') }}
+        where label is not null
+    {%- endif %}
+
+),
+
+screened as (
+
+    select
+        source_name,
+        job_id,
+        item_id,
+        contributor_id,
+        task_id,
+        submitted_at,
+        {{ crowdcast.clean_label('label') }} as label,
+        {{ crowdcast.clean_label('gold_label') }} as gold_label,
+        case
+            when row_fault is not null then 'malformed_row'
+            when skipped then 'skipped'
+            when job_id is null then 'missing_job_id'
+            when item_id is null then 'missing_item_id'
+            when contributor_id is null then 'missing_contributor_id'
+            when coalesce(trim(label), '') = '' then 'missing_label'
+            when submitted_at > {{ crowdcast.time_literal(crowdcast.given_as_of()) }}
+                then 'after_as_of'
+        end as reason
+    from given
+
+),
+
+copies as (
+
+    select
+        *,
+        row_number() over (
+            partition by job_id, task_id, item_id
+            order by submitted_at, contributor_id, label, gold_label, source_name
+        ) as copy_number
+    from screened
+    where reason is null and task_id is not null
+
+)
+
+{% for rows, reason in [
+    ('screened where reason is not null or task_id is null', 'reason'),
+    ('copies', "case when copy_number > 1 then 'duplicate' end"),
+] -%}
+    select
+        source_name,
+        job_id,
+        item_id,
+        contributor_id,
+        task_id,
+        submitted_at,
+        label,
+        gold_label,
+        {{ reason }} as rejection
+    from {{ rows }}
+    {{ 'union all' if not loop.last }}
+{% endfor %}

@@ -1,0 +1,50 @@
+{{ config(enabled=crowdcast.has_labels()) }}
+
+{%- set fewest_rounds = var('crowdcast_replacement_min_rounds') | int -%}
+
+-- Ramesh et al. (2012): a round is an item with three or more contributors and one leading label.
+with rounds as (
+
+    select
+        votes.job_id,
+        votes.contributor_id,
+        cast(tallies.is_leader as integer) as agreed,
+        row_number() over (
+            partition by votes.job_id order by votes.submitted_at, votes.shuffle
+        ) as place_in_job
+    from {{ ref('int_crowdcast__votes') }} as votes
+    inner join {{ ref('int_crowdcast__tallies') }} as tallies
+        on
+            votes.job_id = tallies.job_id and votes.item_id = tallies.item_id
+            and votes.label = tallies.label
+    inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id
+    where
+        tallies.n_contributors >= 3 and tallies.n_leaders = 1
+        and kinds.kind in ('categories', 'free_text')
+
+),
+
+running as (
+
+    select
+        *,
+        row_number() over career as round_number,
+        avg(agreed) over career as rate
+    from rounds
+    window career as (partition by job_id, contributor_id order by place_in_job rows unbounded preceding)
+
+)
+
+-- A threshold would have removed the contributor before this round if it is above `lowest_before`.
+select
+    job_id,
+    contributor_id,
+    place_in_job,
+    round_number,
+    agreed,
+    rate,
+    coalesce(min(case when round_number >= {{ fewest_rounds }} then rate end) over (
+        partition by job_id, contributor_id
+        order by place_in_job rows between unbounded preceding and 1 preceding
+    ), 1) as lowest_before
+from running

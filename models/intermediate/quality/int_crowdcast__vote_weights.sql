@@ -1,0 +1,86 @@
+{{ config(enabled=crowdcast.has_labels()) }}
+
+-- Callison-Burch (2009): a vote counts by its contributor's agreement with the other contributors,
+-- or with experts. Two labels at the job's usual rate steady a newcomer's.
+with votes as (
+
+    select * from {{ ref('int_crowdcast__votes') }}
+
+),
+
+with_peers as (
+
+    select
+        votes.job_id,
+        votes.contributor_id,
+        count(*) as n_labels,
+        count(case when tallies.n_contributors > 1 then 1 end) as n_compared,
+        coalesce(sum(cast(
+            1e6 * (tallies.weight - votes.weight) / nullif(tallies.item_weight - votes.weight, 0)
+            as bigint
+        )) filter (where tallies.n_contributors > 1), 0) / 1e6 as n_agreed
+    from votes
+    inner join {{ ref('int_crowdcast__tallies') }} as tallies
+        on
+            votes.job_id = tallies.job_id and votes.item_id = tallies.item_id
+            and votes.label = tallies.label
+    group by votes.job_id, votes.contributor_id
+
+),
+
+with_experts as (
+
+    select
+        votes.job_id,
+        votes.contributor_id,
+        gold.fold,
+        count(*) as n_compared,
+        count(case when votes.label = gold.label then 1 end) as n_agreed
+    from votes
+    inner join {{ ref('int_crowdcast__gold_folds') }} as gold
+        on votes.job_id = gold.job_id and votes.item_id = gold.item_id
+    where gold.is_known
+    group by votes.job_id, votes.contributor_id, gold.fold
+
+),
+
+agreements as (
+
+    select
+        job_id,
+        contributor_id,
+        'weighted_by_peers' as label_method,
+        0 as fold,
+        n_labels,
+        n_compared,
+        n_agreed
+    from with_peers
+
+    union all
+
+    select
+        with_peers.job_id,
+        with_peers.contributor_id,
+        'weighted_by_experts' as label_method,
+        folds.fold,
+        with_peers.n_labels,
+        coalesce(with_experts.n_compared, 0) as n_compared,
+        coalesce(with_experts.n_agreed, 0) as n_agreed
+    from with_peers
+    inner join (select distinct with_experts.job_id, with_experts.fold from with_experts) as folds
+        on with_peers.job_id = folds.job_id
+    left join with_experts
+        on
+            with_peers.job_id = with_experts.job_id and folds.fold = with_experts.fold
+            and with_peers.contributor_id = with_experts.contributor_id
+
+)
+
+select
+    *,
+    cast(
+        1 + 1000 * (n_agreed + 2 * (sum(n_agreed) over job + 1) / (sum(n_compared) over job + 2))
+        / (n_compared + 2) as bigint
+    ) as trust
+from agreements
+window job as (partition by job_id, label_method, fold)

@@ -1,0 +1,84 @@
+{{ config(
+    alias='agreement_by_votes',
+    enabled=crowdcast.has_labels() and crowdcast.offers_slow_models(),
+    tags=['backtest', 'on_request']
+) }}
+
+with experts as (
+
+    select * from {{ ref('int_crowdcast__expert_labels') }}
+    where label is not null and kind != 'vectors'
+
+),
+
+-- Weights come from peers, so that the experts who are the measure play no part in them.
+turns as (
+
+    select
+        votes.job_id,
+        votes.item_id,
+        votes.label,
+        weights.trust,
+        row_number() over (
+            partition by votes.job_id, votes.item_id order by votes.submitted_at, votes.shuffle
+        ) as turn,
+        count(*) over (partition by votes.job_id, votes.item_id) as n_given
+    from {{ ref('int_crowdcast__votes') }} as votes
+    inner join {{ ref('int_crowdcast__vote_weights') }} as weights
+        on votes.job_id = weights.job_id and votes.contributor_id = weights.contributor_id
+    where weights.label_method = 'weighted_by_peers' and exists (
+        select 1 from experts
+        where experts.job_id = votes.job_id and experts.item_id = votes.item_id
+    )
+
+),
+
+tallies as (
+
+    select
+        turns.job_id,
+        turns.item_id,
+        sizes.n_votes,
+        schemes.is_weighted,
+        turns.label,
+        sum(case when schemes.is_weighted then turns.trust else 1 end) as score
+    from turns
+    inner join range(1, 21) as sizes (n_votes) on sizes.n_votes between turns.turn and turns.n_given
+    cross join (select unnest([false, true]) as is_weighted) as schemes
+    group by turns.job_id, turns.item_id, sizes.n_votes, schemes.is_weighted, turns.label
+
+),
+
+answers as (
+
+    select
+        job_id,
+        item_id,
+        n_votes,
+        is_weighted,
+        list(label) filter (where is_leader) as leaders,
+        sum(score * try_cast(label as double)) / sum(score) as rating
+    from (
+        select
+            *,
+            score = max(score) over (partition by job_id, item_id, n_votes, is_weighted) as is_leader
+        from tallies
+    ) as ranked
+    group by job_id, item_id, n_votes, is_weighted
+
+)
+
+-- A tie earns its share of a point.
+select
+    answers.job_id,
+    answers.is_weighted,
+    answers.n_votes,
+    count(distinct answers.item_id) as n_items,
+    round(case
+        when experts.kind = 'ratings'
+            then nullif(corr(answers.rating, try_cast(experts.label as double)), 'nan')
+        else avg(cast(list_contains(answers.leaders, experts.label) as integer) / len(answers.leaders))
+    end, 6) as agreement
+from answers
+inner join experts on answers.job_id = experts.job_id and answers.item_id = experts.item_id
+group by answers.job_id, answers.is_weighted, answers.n_votes, experts.kind

@@ -1,0 +1,43 @@
+{{ config(alias='item_labels', enabled=crowdcast.has_labels()) }}
+
+with fitted as (
+
+    select
+        job_id,
+        {{ crowdcast.explode('(verdict).items') }} as item
+    from {{ ref('int_crowdcast__label_fits') }}
+    where label_method = 'auto' and fold = 0
+
+),
+
+counted as (
+
+    select
+        job_id,
+        item_id,
+        cast(sum(n_labels) as bigint) as n_labels,
+        max(n_contributors) as n_contributors
+    from {{ ref('int_crowdcast__tallies') }}
+    group by job_id, item_id
+
+)
+
+select
+    fitted.job_id,
+    counted.item_id,
+    (fitted.item).label as label,
+    (fitted.item).confidence as confidence,
+    coalesce(100 * (fitted.item).confidence < {{ var('crowdcast_label_confidence') | int }}, true)
+        as needs_more_labels,
+    case
+        when gold.item_id is not null then 'gold'
+        when (fitted.item).is_tie then 'tie'
+        when (fitted.item).confidence is null then 'nothing_to_compare'
+        when counted.n_contributors = 1 then 'one_contributor'
+        else 'contributors'
+    end as basis,
+    counted.n_labels
+from fitted
+inner join counted on fitted.job_id = counted.job_id and (fitted.item).item_id = counted.item_id
+left join {{ ref('int_crowdcast__gold_folds') }} as gold
+    on counted.job_id = gold.job_id and counted.item_id = gold.item_id and gold.fold = 0

@@ -1,0 +1,97 @@
+{{ config(alias='job_quality', enabled=crowdcast.has_labels()) }}
+
+with contributors as (
+
+    select
+        quality.job_id,
+        count(*) as n_contributors,
+        count(case when quality.is_unreliable then 1 end) as n_unreliable,
+        count(case when replacement.should_replace then 1 end) as n_to_replace,
+        round(sum(quality.accuracy * quality.n_checked) / sum(quality.n_checked), 6) as accuracy,
+        coalesce(sum(case when replacement.should_replace then quality.n_labels end), 0)
+        / sum(quality.n_labels) as labels_share_to_replace
+    from {{ ref('crowdcast__contributor_quality') }} as quality
+    left join {{ ref('crowdcast__contributor_replacement') }} as replacement
+        on quality.job_id = replacement.job_id and quality.contributor_id = replacement.contributor_id
+    group by quality.job_id
+
+),
+
+-- A label of accuracy a moves the log odds of the truth by (2a - 1) ln(a / (1 - a)) on average.
+gains as (
+
+    select
+        job_id,
+        (2 * least(greatest(accuracy, 0.6), 0.99) - 1)
+        * ln(least(greatest(accuracy, 0.6), 0.99) / (1 - least(greatest(accuracy, 0.6), 0.99))) as gain
+    from contributors
+
+),
+
+doubts as (
+
+    select
+        items.job_id,
+        count(*) as n_uncertain_items,
+        cast(sum(least(10, coalesce(ceil((
+            ln({{ var('crowdcast_label_confidence') | int }} / (100 - {{ var('crowdcast_label_confidence') | int }}))
+            - ln((items.confidence + 1e-9) / (1 - items.confidence))
+        ) / gains.gain), 1))) as bigint) as extra_labels
+    from {{ ref('crowdcast__item_labels') }} as items
+    inner join gains on items.job_id = gains.job_id
+    where items.needs_more_labels
+    group by items.job_id
+
+),
+
+pace as (
+
+    {% if crowdcast.has_log() -%}
+        select
+            tasks.job_id,
+            avg(cast(coalesce(replacement.should_replace, false) as integer)) as share_to_replace,
+            max(pay.seconds_per_task) as seconds_per_task,
+            max(pay.reward_per_task) as reward_per_task,
+            max(outlook.forecast) as forecast
+        from {{ ref('crowdcast__tasks') }} as tasks
+        inner join {{ ref('crowdcast__jobs') }} as jobs on tasks.job_id = jobs.job_id
+        inner join {{ ref('crowdcast__job_costs') }} as pay on tasks.job_id = pay.job_id
+        left join {{ ref('crowdcast__job_outlook') }} as outlook
+            on tasks.job_id = outlook.job_id and outlook.metric = 'tasks'
+        left join {{ ref('crowdcast__contributor_replacement') }} as replacement
+            on tasks.job_id = replacement.job_id and tasks.contributor_id = replacement.contributor_id
+        where
+            tasks.job_id in (select contributors.job_id from contributors)
+            and {{ crowdcast.hours_between('tasks.submitted_at', 'jobs.last_task_at') }} < 24
+        group by tasks.job_id
+    {%- else -%}
+        select
+            '' as job_id,
+            0e0 as share_to_replace,
+            0e0 as seconds_per_task,
+            0e0 as reward_per_task,
+            0e0 as forecast
+        where false
+    {%- endif %}
+
+)
+
+select
+    kinds.job_id,
+    kinds.kind,
+    kinds.n_items,
+    contributors.n_contributors,
+    contributors.accuracy,
+    contributors.n_unreliable,
+    contributors.n_to_replace,
+    contributors.labels_share_to_replace,
+    pace.share_to_replace as throughput_share_to_replace,
+    pace.share_to_replace * pace.forecast as forecast_tasks_to_replace,
+    coalesce(doubts.n_uncertain_items, 0) as n_uncertain_items,
+    coalesce(doubts.extra_labels, 0) as extra_labels,
+    coalesce(doubts.extra_labels, 0) * pace.seconds_per_task / 3600 as extra_hours,
+    coalesce(doubts.extra_labels, 0) * pace.reward_per_task as extra_cost
+from {{ ref('crowdcast__label_kinds') }} as kinds
+inner join contributors on kinds.job_id = contributors.job_id
+left join doubts on kinds.job_id = doubts.job_id
+left join pace on kinds.job_id = pace.job_id

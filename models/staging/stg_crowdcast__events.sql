@@ -1,0 +1,17 @@
+{{ config(
+    enabled=crowdcast.has_events(),
+    pre_hook=before_begin("{{ crowdcast.load_input('events') }}")
+) }}
+
+select
+    source_name,
+    row_fault,
+    job_id,
+    task_id,
+    event_type,
+    occurred_at,
+    "key" as key_name,
+    field as field_name,
+    x,
+    y
+from {{ crowdcast.input_table('events') }}

@@ -1,0 +1,17 @@
+{{ config(
+    enabled=var.has_var('crowdcast_labels'),
+    pre_hook=before_begin("{{ crowdcast.load_input('labels') }}")
+) }}
+
+select
+    source_name,
+    row_fault,
+    skipped,
+    job_id,
+    item_id,
+    contributor_id,
+    task_id,
+    label,
+    gold_label,
+    submitted_at
+from {{ crowdcast.input_table('labels') }}

@@ -1,0 +1,1 @@
+"""Whose answers to trust: label aggregation and task fingerprints."""
