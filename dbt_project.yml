@@ -25,7 +25,8 @@ models:
 vars:
   # The inputs have no default, as giving one is what switches its models on. Each is a file,
   # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs,
-  # crowdcast_labels, crowdcast_gold and crowdcast_events.
+  # crowdcast_labels, crowdcast_gold, crowdcast_events, crowdcast_challenges and
+  # crowdcast_participations.
   crowdcast_columns: {}  # our column name: yours
   crowdcast_timezone: UTC  # for times that carry no zone
   crowdcast_date_order:  # dmy, mdy or ymd, for files whose dates do not show it
@@ -71,6 +72,12 @@ vars:
   crowdcast_replacement_percent: 0  # the threshold p; 0 takes each job's recommended one
   crowdcast_replacement_min_rounds: 20  # r_min
   crowdcast_replacement_half_life: 30  # rounds
+
+  # Contests.
+  crowdcast_contest_models:  # for the backtests: auto, paper, static
+  crowdcast_contest_cutoffs:  # the days to backtest; by default one in each of the latest ten weeks
+  crowdcast_contest_days: 90  # the paper's T: how far back recent counts look
+  crowdcast_similarity_percent: 80  # challenges at least this alike are similar
 
   # Inside another project, `true` offers the slow analyses that selectors.yml offers here.
   crowdcast_explore: false

@@ -1,5 +1,6 @@
 """What the CLI prints after a build. It only reads marts."""
 
+import textwrap
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -107,11 +108,25 @@ def _quality(con: DuckDBPyConnection) -> list[str]:
     return lines
 
 
+def _contests(con: DuckDBPyConnection) -> list[str]:
+    n_open, n_at_risk, n_rejected = one_row(
+        con,
+        "select count(*), count(alert), (select count(*) from rejected_contest_rows) from challenge_outlook",
+    )
+    lines = [f"Challenges open: {n_open:,}; at risk of no submission: {n_at_risk:,}."]
+    if n_rejected:
+        lines.append(
+            f"Rows in rejected_contest_rows: {tally(con, 'rejected_contest_rows', 'reason')}."
+        )
+    return lines
+
+
 # Each is shown if its table was built.
 _SECTIONS = (
     ("job_completion", _open_jobs),
     ("job_alerts", _alerts),
     ("job_quality", _quality),
+    ("challenge_outlook", _contests),
     ("tasks", _inputs),
 )
 _MAIN_TABLES = (
@@ -122,13 +137,15 @@ _MAIN_TABLES = (
     "item_labels",
     "contributor_quality",
     "task_fingerprints",
+    "challenge_outlook",
+    "task_recommendations",
 )
 
 
 def _what_to_query(db: Path, built: set[str]) -> list[str]:
     tables = [name for name in _MAIN_TABLES if name in built] or ["build_info"]
     return [
-        f"Query {', '.join(tables)}:",
+        *textwrap.wrap(f"Query {', '.join(tables)}:", 100),
         f"  crowdcast.connect({str(db)!r}).sql('from {tables[0]}')",
     ]
 

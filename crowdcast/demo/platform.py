@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from crowdcast.demo.answers import LABELLED, write_gold_and_events
+from crowdcast.demo.contests import write_contests
 from crowdcast.demo.crowd import JobPlan, simulate_tasks
 from crowdcast.sql import literal
 
@@ -102,4 +103,4 @@ def write_demo(folder: Path) -> dict[str, Path]:
         con.register("clean", pa.concat_tables(logs))
         con.execute(f"set timezone = 'UTC'; {LABELLED}")
         con.execute(f"copy ({_WITH_DIRT}) to {literal(files['tasks'])}")
-        return files | write_gold_and_events(con, folder)
+        return files | write_gold_and_events(con, folder) | write_contests(folder, NOW)

@@ -88,6 +88,8 @@ def _typed(column: Column, value: Field, table: Table, unit_ms: int | None) -> s
         has_no_zone_name = f"{text}[-1] < 'A' or ends_with({text}, 'Z') or ends_with({text}, 'UTC')"
         return f"case when {has_no_zone_name} then try_cast({text} as timestamptz) end"
 
+    if column.kind is Kind.YES_NO:
+        return f"try_cast(regexp_replace(trim({text}), '\\.0$', '') as boolean)::int"
     if value.type == "INTERVAL":
         return f"1000 * epoch({value.sql})"
     number = f"try_cast({value.sql} as double)"

@@ -133,7 +133,7 @@ def _second_pass(
         read_times(
             con, target, times, {source: each.clock for source, each in loaded.items()}, options
         )
-    numbers = [column for column in parsed if column.kind is not Kind.TIME]
+    numbers = [column for column in parsed if column.kind not in (Kind.TIME, Kind.YES_NO)]
     if unread.intersection(numbers):
         read_numbers(
             con,

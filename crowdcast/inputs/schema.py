@@ -11,6 +11,7 @@ class Kind(Enum):
     NUMBER = auto()
     COUNT = auto()
     DURATION = auto()
+    YES_NO = auto()  # as people write it; stored as 1 or 0
     FLAG = auto()
 
 
@@ -100,6 +101,29 @@ INPUTS = {
         Column("field", Kind.TEXT),
         Column("x", Kind.NUMBER),
         Column("y", Kind.NUMBER),
+    ),
+    "challenges": (
+        Column("challenge_id", Kind.ID, required=True),
+        Column("registration_start_at", Kind.TIME, required=True),
+        Column("submission_end_at", Kind.TIME, required=True),
+        Column("registration_end_at", Kind.TIME),
+        Column("title", Kind.TEXT),
+        Column("description", Kind.TEXT),
+        Column("challenge_type", Kind.ID),
+        Column("technologies", Kind.TEXT),
+        Column("platforms", Kind.TEXT),
+        Column("prize", Kind.NUMBER),
+        Column("status", Kind.ID),
+    ),
+    "participations": (
+        Column("challenge_id", Kind.ID, required=True),
+        Column("contributor_id", Kind.ID, required=True),
+        Column("registered_at", Kind.TIME),
+        Column("submitted_at", Kind.TIME),
+        Column("submitted", Kind.YES_NO),
+        Column("score", Kind.NUMBER),
+        Column("placement", Kind.COUNT),
+        Column("won", Kind.YES_NO),
     ),
 }
 EXPORT_INPUTS = ("tasks", "labels")  # those that a platform's export can be

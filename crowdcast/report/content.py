@@ -99,6 +99,8 @@ _SECTIONS = {
         select label_method, count(*) as n_jobs, sum(n_items) as n_items, avg(accuracy) as accuracy
         from label_method_accuracy where accuracy is not null group by all order by accuracy desc, label_method
     """,
+    "challenge_outlook": "from challenge_outlook order by alert is null, p_no_submission desc, challenge_id limit 15",
+    "participation_accuracy": "from participation_accuracy order by outcome, model",
     "rejected_tasks": """
         select reason, count(*) as n_rows, count(distinct job_id) as n_jobs, min(left(detail, 100)) as example
         from rejected_tasks group by all order by n_rows desc, reason

@@ -47,3 +47,12 @@
         else len(regexp_extract_all({{ text }}, '[^,;|\n]*[\p{L}\p{N}][^,;|\n]*'))
     end
 {%- endmacro %}
+
+
+{# The distinct entries of a list in text, sorted and in lower case. #}
+{% macro entries(text) -%}
+    list_sort(list_distinct(list_transform(
+        regexp_extract_all(lower(coalesce({{ text }}, '')), '[^,;|\["\]]*[\p{L}\p{N}][^,;|\["\]]*'),
+        lambda entry: trim(entry)
+    )))
+{%- endmacro %}

@@ -9,7 +9,7 @@
 
 
 {% macro input_names() %}
-    {{ return(['tasks', 'jobs', 'labels', 'gold', 'events']) }}
+    {{ return(['tasks', 'jobs', 'labels', 'gold', 'events', 'challenges', 'participations']) }}
 {% endmacro %}
 
 

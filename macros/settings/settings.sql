@@ -11,6 +11,8 @@
         'horizon': [1, 2000],
         'level': [1, 99],
         'history_hours': [50, 1000000],
+        'contest_days': [1, 100000],
+        'similarity_percent': [0, 100],
         'label_confidence': [51, 99],
         'replacement_percent': [0, 100],
         'replacement_min_rounds': [1, 1000000],
@@ -83,6 +85,8 @@
     {% endif %}
     {% set as_of = crowdcast.given_as_of() %}
     {% do values.update({
+        'contest_models': crowdcast.contest_models(),
+        'contest_cutoffs': crowdcast.contest_cutoffs() | map('string') | list,
         'label_kinds': kinds,
         'columns': var('crowdcast_columns'),
         'timezone': crowdcast.timezone(),

@@ -8,6 +8,10 @@
 ) }}
 {%- endif %}
 
+{%- if execute and ('challenges' in crowdcast.inputs()) != ('participations' in crowdcast.inputs()) %}
+{{ exceptions.raise_compiler_error('Contests need both --challenges and --participations.') }}
+{%- endif %}
+
 with tasks as (
 
     {% if crowdcast.has_log() -%}
@@ -22,6 +26,9 @@ select
     coalesce(
         {{ crowdcast.time_literal(crowdcast.given_as_of()) }},
         last_task_at,
+        {% if crowdcast.has_contests() -%}
+            (select max(days.as_of) from {{ ref('int_crowdcast__contest_days') }} as days),
+        {% endif -%}
         {{ crowdcast.time_literal(run_started_at) }}
     ) as as_of,
     last_task_at,

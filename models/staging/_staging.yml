@@ -11,3 +11,7 @@ models:
     description: One row per row of the gold input. Empty without one.
   - name: stg_crowdcast__events
     description: One row per row of the events input.
+  - name: stg_crowdcast__challenges
+    description: One row per row of the challenges input.
+  - name: stg_crowdcast__participations
+    description: One row per row of the participations input.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from crowdcast_udfs.sql import estimates, forecasts, gaps, labels, statistics
+from crowdcast_udfs.sql import contests, estimates, forecasts, gaps, labels, statistics
 
 
 @dataclass(frozen=True)
@@ -63,4 +63,10 @@ FUNCTIONS = (
     ),
     SqlFunction(labels.crowdcast_replay_labels, (labels.TURNS_TYPE, "double"), labels.REPLAY_TYPE),
     SqlFunction(labels.crowdcast_score_traces, (labels.TRACES_TYPE,), "double[]"),
+    SqlFunction(
+        contests.crowdcast_predict_participation,
+        (contests.SAMPLES_TYPE, "varchar"),
+        contests.CHANCES_TYPE,
+    ),
+    SqlFunction(contests.crowdcast_compare_groups, ("double[][]",), contests.COMPARISON_TYPE),
 )

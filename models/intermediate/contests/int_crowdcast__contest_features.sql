@@ -1,0 +1,3 @@
+{{ config(enabled=crowdcast.has_contests()) }}
+
+{{ crowdcast.contest_features(var('crowdcast_contest_days') | int) }}

@@ -1,0 +1,15 @@
+{{ config(enabled=crowdcast.has_contests()) }}
+
+-- Where `won` is null for a submission, the challenge's one win is shared among those it may have
+-- gone to. Dropping such rows would keep mostly unopposed winners, and calling them losses would
+-- lose most wins.
+select
+    * exclude (rejection),
+    case
+        when won is not null then cast(won as double)
+        when count(case when won then 1 end) over challenge > 0 then 0
+        else 1 / count(case when won is null then 1 end) over challenge
+    end as win_share
+from {{ ref('int_crowdcast__participation_rows') }}
+where rejection is null
+window challenge as (partition by challenge_id)

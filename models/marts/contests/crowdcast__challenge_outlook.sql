@@ -1,0 +1,67 @@
+{{ config(alias='challenge_outlook', enabled=crowdcast.has_contests()) }}
+
+{%- set is_today = not var('crowdcast_as_of') or var('crowdcast_as_of') | lower == 'now' -%}
+
+with open_challenges as (
+
+    select
+        challenges.*,
+        {{ crowdcast.days_between('challenges.registration_start_at', 'live.as_of') }} as days_open,
+        {{ crowdcast.days_between('live.as_of', 'challenges.submission_end_at') }} as days_left,
+        (
+            select count(*) from {{ ref('int_crowdcast__registrations') }} as registrations
+            where
+                registrations.challenge_id = challenges.challenge_id
+                and registrations.submitted_at <= live.as_of
+        ) as n_submissions
+    from {{ ref('int_crowdcast__challenges') }} as challenges
+    inner join {{ ref('int_crowdcast__contest_days') }} as live on live.is_live
+    where
+        challenges.rejection is null {{ 'and not challenges.is_cancelled' if is_today }}
+        and challenges.registration_start_at <= live.as_of and challenges.submission_end_at > live.as_of
+
+),
+
+fields as (
+
+    select
+        challenge_id,
+        count(*) as n_registered,
+        round(sum(1 - p_quitter), 6) as expected,
+        round(product(p_quitter), 6) as p_all_quit,
+        list(contributor_id order by p_quitter asc, contributor_id asc)[:3] as likeliest_finishers
+    from {{ ref('crowdcast__participation_predictions') }}
+    group by challenge_id
+
+),
+
+outlook as (
+
+    select
+        open_challenges.challenge_id,
+        open_challenges.title,
+        open_challenges.submission_end_at,
+        open_challenges.days_open,
+        open_challenges.days_left,
+        coalesce(fields.n_registered, 0) as n_open_registrations,
+        open_challenges.n_submissions,
+        open_challenges.n_submissions + coalesce(fields.expected, 0) as expected_submissions,
+        case when open_challenges.n_submissions > 0 then 0 else coalesce(fields.p_all_quit, 1) end
+            as p_no_submission,
+        fields.likeliest_finishers
+    from open_challenges
+    left join fields on open_challenges.challenge_id = fields.challenge_id
+
+)
+
+-- In its first days most of a challenge's field has yet to register, so nothing is said.
+select
+    * exclude (days_open),
+    case
+        when p_no_submission >= 0.5 and days_left >= 1 and days_open >= least(2, days_left)
+            then concat(
+                'Unless more people join, there is a ', {{ crowdcast.shown('100 * p_no_submission') }},
+                '% chance of no submission in the ', {{ crowdcast.shown('days_left', 1) }}, ' days left.'
+            )
+    end as alert
+from outlook

@@ -1,0 +1,19 @@
+{{ config(
+    enabled=crowdcast.has_contests(),
+    pre_hook=before_begin("{{ crowdcast.load_input('challenges') }}")
+) }}
+
+select
+    row_fault,
+    challenge_id,
+    registration_start_at,
+    registration_end_at,
+    submission_end_at,
+    title,
+    description,
+    challenge_type,
+    technologies,
+    platforms,
+    prize,
+    status
+from {{ crowdcast.input_table('challenges') }}

@@ -1,0 +1,16 @@
+{{ config(
+    enabled=crowdcast.has_contests(),
+    pre_hook=before_begin("{{ crowdcast.load_input('participations') }}")
+) }}
+
+select
+    row_fault,
+    challenge_id,
+    contributor_id,
+    registered_at,
+    submitted_at,
+    submitted,
+    score,
+    placement,
+    won
+from {{ crowdcast.input_table('participations') }}
