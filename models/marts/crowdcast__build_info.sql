@@ -1,7 +1,8 @@
 {{ config(alias='build_info') }}
 
 {#- This model is always on, so that a build with no input fails here instead of doing nothing. #}
-{%- if execute and flags.WHICH in ('build', 'run') and not crowdcast.inputs() | reject('in', ['jobs', 'gold']) | list %}
+{%- set subjects = crowdcast.inputs() | reject('in', ['jobs', 'gold']) | list %}
+{%- if execute and flags.WHICH in ('build', 'run') and not subjects %}
 {{ exceptions.raise_compiler_error(
     'No input was given. Pass --tasks FILE to `crowdcast build`, or set the var crowdcast_tasks. '
     ~ 'Labels alone, with --labels, also do. `crowdcast demo` builds a simulated crowd.'
@@ -27,7 +28,7 @@ select
         {{ crowdcast.time_literal(crowdcast.given_as_of()) }},
         last_task_at,
         {% if crowdcast.has_contests() -%}
-            (select max(days.as_of) from {{ ref('int_crowdcast__contest_days') }} as days),
+            (select max(contest_days.as_of) from {{ ref('int_crowdcast__contest_days') }} as contest_days),
         {% endif -%}
         {{ crowdcast.time_literal(run_started_at) }}
     ) as as_of,

@@ -10,7 +10,7 @@ select
     task_id,
     event_type,
     occurred_at,
-    "key" as key_name,
+    key as key_name,
     field as field_name,
     x,
     y

@@ -90,24 +90,30 @@ def _boosted(
 ) -> tuple[Floats, Floats]:
     import lightgbm
 
-    def chances(rows: Floats, outcome: Floats, n_trees: int, n_leaves: int) -> Floats:
+    def chances(weights: Floats, outcome: Floats, n_trees: int, n_leaves: int) -> Floats:
         settings = {
             "objective": "cross_entropy",
-            "learning_rate": 0.05,
+            "learning_rate": 0.04,
             "num_leaves": n_leaves,
             "min_data_in_leaf": 40,
-            "lambda_l2": 20,
-            "feature_fraction": 0.5,
-            "max_bin": 63,
+            "lambda_l2": 40,
+            "feature_fraction": 0.7,
+            "extra_trees": True,  # a registration recurs on many days, which exact splits would learn
             "num_threads": 1,  # days run side by side, and one thread makes a fit repeatable
             "force_col_wise": True,
             "verbose": -1,
         }
-        model = lightgbm.train(settings, lightgbm.Dataset(rows, outcome), n_trees)
+        rows = weights > 0
+        examples = lightgbm.Dataset(known[rows], outcome[rows], weight=weights[rows])
+        model = lightgbm.train(settings, examples, n_trees)
         return np.asarray(model.predict(unknown, num_threads=1))
 
-    submits = chances(known, submitted, 250, 15)
-    return submits, submits * chances(known[submitted > 0], won[submitted > 0], 80, 6)
+    # Most rows are quits. In a long history a sample of them, weighted up, tells as much.
+    step = 1 + len(known) // 80_000
+    sampled = step * (np.random.default_rng(0).integers(step, size=len(known)) == 0)
+    n_trees = int(np.clip(np.sqrt(submitted.sum()) * 7, 80, 450))
+    submits = chances(np.where(submitted > 0, 1.0, sampled), submitted, n_trees, 15)
+    return submits, submits * chances(submitted, won, 100, 6)
 
 
 def compare_groups(groups: Sequence[Floats]) -> dict[str, float]:

@@ -4,7 +4,16 @@
 -- gone to. Dropping such rows would keep mostly unopposed winners, and calling them losses would
 -- lose most wins.
 select
-    * exclude (rejection),
+    challenge_id,
+    contributor_id,
+    challenge_type,
+    prize,
+    submission_end_at,
+    registered_at,
+    submitted_at,
+    last_dated_at,
+    score,
+    won,
     case
         when won is not null then cast(won as double)
         when count(case when won then 1 end) over challenge > 0 then 0

@@ -41,7 +41,9 @@ without_text as (
         greatest(1 - abs(later.prize - earlier.prize) / later.prize_scale, 0)
         {% for column in ['registration_start_at', 'submission_end_at'] -%}
             + greatest(
-                1 - abs({{ crowdcast.days_between('earlier.' ~ column, 'later.' ~ column) }}) / later.day_scale, 0
+                1 - abs({{ crowdcast.days_between('earlier.' ~ column, 'later.' ~ column) }})
+                / later.day_scale,
+                0
             )
         {% endfor -%}
         + cast(later.challenge_type = earlier.challenge_type as integer)

@@ -35,6 +35,25 @@ on_gold as (
 
 ),
 
+gold_folds as (
+
+    select distinct
+        job_id,
+        fold
+    from gold
+
+),
+
+used as (
+
+    select distinct
+        job_id,
+        label
+    from votes
+    where kind = 'categories'
+
+),
+
 classes as (
 
     select
@@ -46,8 +65,8 @@ classes as (
             select count(*) from gold
             where gold.job_id = used.job_id and gold.fold = folds.fold and gold.label = used.label
         ) as prior_count
-    from (select distinct votes.job_id, votes.label from votes where votes.kind = 'categories') as used
-    inner join (select distinct gold.job_id, gold.fold from gold) as folds
+    from used
+    inner join gold_folds as folds
         on used.job_id = folds.job_id
 
 ),
@@ -104,6 +123,15 @@ offsets as (
     where kind = 'ratings'
     group by job_id, fold, contributor_id
 
+),
+
+rated_folds as (
+
+    select distinct
+        job_id,
+        fold
+    from offsets
+
 )
 
 select
@@ -125,7 +153,7 @@ select
         / sum(votes.weight), 6
     ) as varchar) as label
 from votes
-inner join (select distinct offsets.job_id, offsets.fold from offsets) as folds
+inner join rated_folds as folds
     on votes.job_id = folds.job_id
 left join offsets
     on

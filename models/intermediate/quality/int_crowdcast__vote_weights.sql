@@ -44,6 +44,15 @@ with_experts as (
 
 ),
 
+folds as (
+
+    select distinct
+        job_id,
+        fold
+    from with_experts
+
+),
+
 agreements as (
 
     select
@@ -67,7 +76,7 @@ agreements as (
         coalesce(with_experts.n_compared, 0) as n_compared,
         coalesce(with_experts.n_agreed, 0) as n_agreed
     from with_peers
-    inner join (select distinct with_experts.job_id, with_experts.fold from with_experts) as folds
+    inner join folds
         on with_peers.job_id = folds.job_id
     left join with_experts
         on

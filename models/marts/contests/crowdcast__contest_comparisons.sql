@@ -7,11 +7,11 @@
 {%- set windows = [60, 90, 120] -%}
 
 with {% for days in windows -%}
-features_{{ days }} as (
+    features_{{ days }} as (
 
-    {{ crowdcast.contest_features(days) }}
+        {{ crowdcast.contest_features(days) }}
 
-),
+    ),
 
 {% endfor -%}
 chances as (
@@ -30,6 +30,16 @@ chances as (
 
 ),
 
+known as (
+
+    select distinct
+        challenge_id,
+        contributor_id,
+        actual
+    from {{ ref('crowdcast__participation_backtests') }}
+
+),
+
 judged as (
 
     select
@@ -39,14 +49,9 @@ judged as (
         {{ crowdcast.likeliest_outcome() }} = outcomes.outcome as is_predicted,
         known.actual = outcomes.outcome as is_actual
     from chances
-    inner join (
-        select distinct
-            backtests.challenge_id,
-            backtests.contributor_id,
-            backtests.actual
-        from {{ ref('crowdcast__participation_backtests') }} as backtests
-    ) as known on chances.challenge_id = known.challenge_id and chances.contributor_id = known.contributor_id
-    cross join (select unnest(['winner', 'submitter', 'quitter']) as outcome) as outcomes
+    inner join known
+        on chances.challenge_id = known.challenge_id and chances.contributor_id = known.contributor_id
+    cross join unnest(['winner', 'submitter', 'quitter']) as outcomes (outcome)
     where known.actual is not null
 
 ),

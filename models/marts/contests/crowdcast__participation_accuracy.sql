@@ -45,7 +45,7 @@ select
     counted.n_rows,
     counted.n_actual,
     round(counted.n_expected, 6) as n_expected,
-    counted.n_right / nullif(counted.n_predicted, 0) as "precision",
+    counted.n_right / nullif(counted.n_predicted, 0) as precision,
     counted.n_right / nullif(counted.n_actual, 0) as recall,
     2 * counted.n_right / nullif(counted.n_predicted + counted.n_actual, 0) as f_measure,
     areas.auc,

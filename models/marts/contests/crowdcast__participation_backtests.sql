@@ -1,5 +1,8 @@
 {{ config(alias='participation_backtests', enabled=crowdcast.has_contests(), tags='backtest') }}
 
+-- Each fit holds its training rows in memory, so this one waits for the live one.
+-- depends_on: {{ ref('int_crowdcast__live_chances') }}
+
 with chances as (
 
     {% for model in crowdcast.contest_models() -%}
@@ -14,8 +17,9 @@ outcomes as (
     select
         registrations.challenge_id,
         registrations.contributor_id,
-        case when registrations.submission_end_at <= live.as_of then registrations.submitted_at is not null end
-            as submitted,
+        case
+            when registrations.submission_end_at <= live.as_of then registrations.submitted_at is not null
+        end as submitted,
         registrations.won
     from {{ ref('int_crowdcast__registrations') }} as registrations
     inner join {{ ref('int_crowdcast__contest_days') }} as live on live.is_live

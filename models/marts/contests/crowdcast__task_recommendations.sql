@@ -33,7 +33,7 @@ ranked as (
 
 select
     contributor_id,
-    row_number() over (partition by contributor_id order by is_registered desc, place asc) as "rank",
+    row_number() over (partition by contributor_id order by is_registered desc, place asc) as rank,
     challenge_id,
     is_registered,
     meets_papers_rule,

@@ -13,7 +13,7 @@ with measured as (
         orders.differences,
         crowdcast_autocorrelations(series.y, orders.differences, 48) as found
     from {{ ref('int_crowdcast__explored_series') }} as series
-    cross join (select unnest([0, 1]) as differences) as orders
+    cross join unnest([0, 1]) as orders (differences)
 
 )
 

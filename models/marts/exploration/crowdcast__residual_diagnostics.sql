@@ -15,7 +15,7 @@ with tested as (
             series.y, {{ crowdcast.with_order('models.model') }}, 24, series.regressors
         ) as test
     from {{ ref('int_crowdcast__explored_series') }} as series
-    cross join (select unnest(['holt_winters', 'sarima', 'sarimax']) as model) as models
+    cross join unnest(['holt_winters', 'sarima', 'sarimax']) as models (model)
 
 )
 

@@ -13,7 +13,7 @@ with tested as (
         orders.differences,
         crowdcast_stationarity(series.y, orders.differences) as test
     from {{ ref('int_crowdcast__explored_series') }} as series
-    cross join (select unnest([0, 1]) as differences) as orders
+    cross join unnest([0, 1]) as orders (differences)
 
 )
 

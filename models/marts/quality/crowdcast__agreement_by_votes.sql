@@ -44,7 +44,7 @@ tallies as (
         sum(case when schemes.is_weighted then turns.trust else 1 end) as score
     from turns
     inner join range(1, 21) as sizes (n_votes) on sizes.n_votes between turns.turn and turns.n_given
-    cross join (select unnest([false, true]) as is_weighted) as schemes
+    cross join unnest([false, true]) as schemes (is_weighted)
     group by turns.job_id, turns.item_id, sizes.n_votes, schemes.is_weighted, turns.label
 
 ),

@@ -16,9 +16,10 @@ between_experts as (
     select
         experts.job_id,
         round(case
-            when experts.kind = 'ratings' then nullif(
-                corr(try_cast(experts.label as double), try_cast(colleagues.label as double)), 'nan'
-            )
+            when experts.kind = 'ratings'
+                then nullif(
+                    corr(try_cast(experts.label as double), try_cast(colleagues.label as double)), 'nan'
+                )
             else avg(cast(experts.label = colleagues.label as integer))
         end, 6) as agreement
     from experts

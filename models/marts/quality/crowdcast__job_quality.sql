@@ -34,7 +34,8 @@ doubts as (
         items.job_id,
         count(*) as n_uncertain_items,
         cast(sum(least(10, coalesce(ceil((
-            ln({{ var('crowdcast_label_confidence') | int }} / (100 - {{ var('crowdcast_label_confidence') | int }}))
+            ln({{ var('crowdcast_label_confidence') | int }})
+            - ln(100 - {{ var('crowdcast_label_confidence') | int }})
             - ln((items.confidence + 1e-9) / (1 - items.confidence))
         ) / gains.gain), 1))) as bigint) as extra_labels
     from {{ ref('crowdcast__item_labels') }} as items

@@ -39,7 +39,7 @@ replayed as (
         targets.confidence,
         unnest(crowdcast_replay_labels(jobs.labels, targets.confidence)) as item
     from jobs
-    cross join (select unnest([0.7e0, 0.8e0, 0.85e0, 0.9e0, 0.95e0, 2e0]) as confidence) as targets
+    cross join unnest([0.7e0, 0.8e0, 0.85e0, 0.9e0, 0.95e0, 2e0]) as targets (confidence)
 
 ),
 

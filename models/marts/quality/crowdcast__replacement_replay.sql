@@ -47,8 +47,10 @@ tenths as (
         grouped_rounds.job_id,
         thresholds.twentieths,
         grouped_rounds.tenth,
-        coalesce(sum(grouped_rounds.n_rounds)
-        filter (where grouped_rounds.lowest >= thresholds.twentieths), 0) as n_kept,
+        coalesce(
+            sum(grouped_rounds.n_rounds)
+            filter (where grouped_rounds.lowest >= thresholds.twentieths), 0
+        ) as n_kept,
         sum(grouped_rounds.n_agreed)
         filter (where grouped_rounds.lowest >= thresholds.twentieths) as n_agreed
     from grouped_rounds

@@ -30,7 +30,7 @@ steps as (
         sqrt(power(x - lag(x) over of_its_type, 2) + power(y - lag(y) over of_its_type, 2)) as distance,
         coalesce(
             min(case when event_type = 'focus' then second_at end)
-            over (in_order rows between 1 following and unbounded following),
+                over (in_order rows between 1 following and unbounded following),
             max(second_at) over task
         ) - second_at as until_focus
     from events

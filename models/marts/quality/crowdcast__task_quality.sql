@@ -16,7 +16,8 @@ with tasks as (
         labels.task_id,
         min(labels.contributor_id) as contributor_id,
         min(case
-            when not items.needs_more_labels and items.basis != 'one_contributor'
+            when
+                not items.needs_more_labels and items.basis != 'one_contributor'
                 and kinds.kind in ('categories', 'free_text')
                 then cast(labels.label = items.label as integer)
         end) as is_right,
