@@ -29,3 +29,9 @@
         else {{ label }}
     end
 {%- endmacro %}
+
+
+{# A group's labels, as crowdcast_infer_labels takes them. #}
+{% macro label_list() -%}
+    list({{ crowdcast.struct_of({'item_id': 'item_id', 'contributor_id': 'contributor_id', 'label': 'label'}) }})
+{%- endmacro %}

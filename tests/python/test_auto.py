@@ -97,3 +97,8 @@ def test_it_beats_the_other_models_on_the_demo(demo):
     assert rows(
         demo, "select distinct arg_min(model, rmsle) from forecast_accuracy group by metric"
     ) == [("auto",)]
+
+
+def test_no_bound_is_a_negative_zero(demo):
+    for table in ("job_outlook", "platform_outlook", "job_forecasts"):
+        assert not rows(demo, f"from {table} where lower_bound = 0 and signbit(lower_bound)")

@@ -11,6 +11,7 @@ from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.parallel import map_rows
 
 Rows = NDArray[np.intp]
+Features = NDArray[np.float32]
 
 FEWEST_OF_EACH_OUTCOME = 30
 MAX_TRAINING_ROWS = 120_000  # the latest
@@ -25,7 +26,7 @@ class Samples(NamedTuple):
     is_wanted: NDArray[np.bool_]
     submitted: Floats
     won: Floats  # a share, where the winner among the submitters was not named
-    features: NDArray[np.float32]
+    features: Features
     tags: Sequence[str]  # the challenge's type, then its technologies, with commas between
 
 
@@ -61,7 +62,7 @@ def predict(model: str, samples: Samples) -> tuple[Floats, Floats, NDArray[np.bo
 
 def _tag_columns(
     tags: NDArray[np.object_], seen: Rows, with_technologies: bool
-) -> NDArray[np.float32]:
+) -> Features:
     """A column for each type, or each technology, that is common among the training rows."""
     parts = [text.split(",")[1:] if with_technologies else text.split(",")[:1] for text in tags]
     counts: Counter[str] = Counter()
@@ -74,7 +75,7 @@ def _tag_columns(
 
 
 def _forest(
-    known: Floats, submitted: Floats, won: Floats, unknown: Floats
+    known: Features, submitted: Floats, won: Floats, unknown: Features
 ) -> tuple[Floats, Floats]:
     """Squared error on the three classes' shares is the Gini criterion, and it can take a share."""
     from sklearn.ensemble import RandomForestRegressor
@@ -86,7 +87,7 @@ def _forest(
 
 
 def _boosted(
-    known: Floats, submitted: Floats, won: Floats, unknown: Floats
+    known: Features, submitted: Floats, won: Floats, unknown: Features
 ) -> tuple[Floats, Floats]:
     import lightgbm
 

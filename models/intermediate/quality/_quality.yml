@@ -14,7 +14,9 @@ models:
   - name: int_crowdcast__corrected_labels
     description: One row per item and fold in a job with gold, with its answer after bias correction.
   - name: int_crowdcast__label_fits
-    description: One row per job, iterative method and fold, with its verdict on items and contributors.
+    description: One row per job and fold, with auto's verdict on items and contributors.
+  - name: int_crowdcast__dawid_skene_fits
+    description: One row per job of categories, with Dawid-Skene's verdict.
   - name: int_crowdcast__method_labels
     description: One row per item, method and fold, with its answer.
   - name: int_crowdcast__rounds

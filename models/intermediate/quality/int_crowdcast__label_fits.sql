@@ -1,12 +1,13 @@
 {{ config(enabled=crowdcast.has_labels()) }}
 
+-- The steps that hold a whole job in memory run one after another.
+-- depends_on: {{ ref('int_crowdcast__dawid_skene_fits') }}
+
 with jobs as (
 
     select
         job_id,
-        list({{ crowdcast.struct_of({
-            'item_id': 'item_id', 'contributor_id': 'contributor_id', 'label': 'label'
-        }) }}) as labels
+        {{ crowdcast.label_list() }} as labels
     from {{ ref('int_crowdcast__votes') }}
     group by job_id
 
@@ -22,34 +23,14 @@ gold as (
     from {{ ref('int_crowdcast__gold_folds') }}
     group by job_id, fold
 
-),
-
-runs as (
-
-    select
-        kinds.job_id,
-        coalesce(gold.fold, 0) as fold,
-        gold.gold,
-        kinds.kind,
-        {{ crowdcast.explode(
-            "case when kinds.kind = 'categories' then " ~ crowdcast.list_of(["'auto'", "'dawid_skene'"])
-            ~ " else " ~ crowdcast.list_of(["'auto'"]) ~ " end"
-        ) }} as label_method
-    from {{ ref('crowdcast__label_kinds') }} as kinds
-    left join gold on kinds.job_id = gold.job_id
-
 )
 
--- Dawid-Skene stands as the baseline that it is, so it is given no gold.
 select
-    runs.job_id,
-    runs.fold,
-    runs.label_method,
+    jobs.job_id,
+    coalesce(gold.fold, 0) as fold,
     crowdcast_infer_labels(
-        jobs.labels,
-        case when runs.label_method = 'auto' then runs.gold end,
-        case when runs.kind in ('ratings', 'vectors') then 'numeric' else runs.label_method end
+        jobs.labels, gold.gold, case when kinds.kind in ('ratings', 'vectors') then 'numeric' else 'auto' end
     ) as verdict
-from runs
-inner join jobs on runs.job_id = jobs.job_id
-where runs.fold = 0 or runs.label_method = 'auto'
+from jobs
+inner join {{ ref('crowdcast__label_kinds') }} as kinds on jobs.job_id = kinds.job_id
+left join gold on jobs.job_id = gold.job_id

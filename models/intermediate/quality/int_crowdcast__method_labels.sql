@@ -16,10 +16,19 @@ fitted as (
 
     select
         job_id,
-        label_method,
+        'auto' as label_method,
         fold,
         {{ crowdcast.explode('(verdict).items') }} as item
     from {{ ref('int_crowdcast__label_fits') }}
+
+    union all
+
+    select
+        job_id,
+        'dawid_skene' as label_method,
+        0 as fold,
+        {{ crowdcast.explode('(verdict).items') }} as item
+    from {{ ref('int_crowdcast__dawid_skene_fits') }}
 
 ),
 

@@ -2,6 +2,9 @@
 
 {%- set fewest_rounds = var('crowdcast_replacement_min_rounds') | int -%}
 
+-- The steps that hold a whole job in memory run one after another.
+-- depends_on: {{ ref('int_crowdcast__label_fits') }}
+
 -- Ramesh et al. (2012): a round is an item with three or more contributors and one leading label.
 with rounds as (
 

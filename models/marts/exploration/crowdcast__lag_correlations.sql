@@ -9,12 +9,10 @@
 with hourly as (
 
     select
-        *,
-    {% for factor in factors -%}
-        lag({{ factor }}, 24) over (partition by job_id order by job_hour)
-            as earlier_{{ factor }}{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for factor in factors -%}
+            lag({{ factor }}, 24) over (partition by job_id order by job_hour) as earlier_{{ factor }},
+        {% endfor -%}
+        *
     from {{ ref('crowdcast__job_hourly') }}
     where is_complete
 

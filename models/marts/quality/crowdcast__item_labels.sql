@@ -6,7 +6,7 @@ with fitted as (
         job_id,
         {{ crowdcast.explode('(verdict).items') }} as item
     from {{ ref('int_crowdcast__label_fits') }}
-    where label_method = 'auto' and fold = 0
+    where fold = 0
 
 ),
 

@@ -46,12 +46,12 @@ def read_list_structs(column: pa.Array) -> list[dict[str, Floats]]:
 
 def finite(values: Sequence[float | None] | Floats) -> pa.Array:
     """Doubles, with null for what is missing or has overflowed."""
-    numbers = np.array(values, dtype=np.float64)
+    numbers = np.array(values, dtype=np.float64) + 0.0  # turns -0.0 into 0.0
     return pa.array(numbers, mask=~np.isfinite(numbers))
 
 
 def joined(arrays: Sequence[Floats]) -> pa.Array:
-    return pa.array(np.concatenate([np.empty(0), *arrays]))
+    return pa.array(np.concatenate([np.empty(0), *arrays]) + 0.0)
 
 
 def struct(fields: Mapping[str, pa.Array]) -> pa.Array:
