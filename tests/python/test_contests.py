@@ -95,10 +95,24 @@ def test_chances_add_up_and_recommendations_are_ranked(contests):
         """from task_recommendations join participation_predictions
         using (challenge_id, contributor_id) where not is_registered""",
     )
-    assert value(
-        contests,
-        "select top_three_quit_rate < base_quit_rate from recommendation_accuracy where model = 'auto'",
+
+
+def test_the_quit_rate_in_the_top_three_follows_the_papers_rule(contests):
+    days = contests.sql("from participation_backtests where model = 'paper'").df()
+    wins = (days.p_winner >= 0.33) & (days.p_winner >= days.p_submitter)
+    picks = pd.concat(
+        [
+            days[wins].sort_values("p_winner", ascending=False),
+            days[~wins & (days.p_submitter >= 0.33)].sort_values("p_submitter", ascending=False),
+        ]
     )
+    picks = picks.groupby(["cutoff_at", "contributor_id"]).head(3)
+    (ours,) = rows(
+        contests,
+        "select n_recommended, top_three_quit_rate from recommendation_accuracy where model = 'paper'",
+    )
+    assert len(picks) > 0
+    assert ours == pytest.approx((len(picks), 1 - picks.submitted.mean()))
 
 
 def test_the_papers_analyses_find_what_the_simulation_holds(contests):

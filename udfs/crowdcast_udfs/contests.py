@@ -60,9 +60,7 @@ def predict(model: str, samples: Samples) -> tuple[Floats, Floats, NDArray[np.bo
     return submits[samples.is_wanted], wins[samples.is_wanted], is_fitted[samples.is_wanted]
 
 
-def _tag_columns(
-    tags: NDArray[np.object_], seen: Rows, with_technologies: bool
-) -> Features:
+def _tag_columns(tags: NDArray[np.object_], seen: Rows, with_technologies: bool) -> Features:
     """A column for each type, or each technology, that is common among the training rows."""
     parts = [text.split(",")[1:] if with_technologies else text.split(",")[:1] for text in tags]
     counts: Counter[str] = Counter()
