@@ -23,3 +23,9 @@
     {% endfor %}
     {{ return(moments) }}
 {% endmacro %}
+
+
+{# A status says what is true today, so a build that looks back ignores it. #}
+{% macro is_known_cancelled(column) -%}
+    {{ column if crowdcast.given_as_of() in (none, run_started_at) else 'false' }}
+{%- endmacro %}

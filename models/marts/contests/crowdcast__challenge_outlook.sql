@@ -1,7 +1,5 @@
 {{ config(alias='challenge_outlook', enabled=crowdcast.has_contests()) }}
 
-{%- set is_today = not var('crowdcast_as_of') or var('crowdcast_as_of') | lower == 'now' -%}
-
 with open_challenges as (
 
     select
@@ -17,7 +15,7 @@ with open_challenges as (
     from {{ ref('int_crowdcast__challenges') }} as challenges
     inner join {{ ref('int_crowdcast__contest_days') }} as live on live.is_live
     where
-        challenges.rejection is null {{ 'and not challenges.is_cancelled' if is_today }}
+        challenges.rejection is null and not {{ crowdcast.is_known_cancelled('challenges.is_cancelled') }}
         and challenges.registration_start_at <= live.as_of and challenges.submission_end_at > live.as_of
 
 ),
