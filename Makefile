@@ -3,7 +3,7 @@ BIN := .venv/bin
 DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
 	crowdcast_jobs: crowdcast_demo_data/jobs.csv, crowdcast_db: crowdcast_demo.duckdb}
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-spark lint benchmark
 
 demo: .venv/installed
 	$(BIN)/crowdcast demo
@@ -12,6 +12,9 @@ test: lint
 	$(BIN)/crowdcast demo
 	$(BIN)/dbt build --quiet --vars '$(DEMO_VARS)'
 	$(BIN)/pytest -n 2
+
+test-spark: .venv/installed-dev
+	$(BIN)/pytest tests/python/test_spark.py -m "" -rP
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

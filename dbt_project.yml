@@ -16,7 +16,7 @@ on-run-end: "{{ crowdcast.publish(results) }}"
 
 models:
   crowdcast:
-    +schema: crowdcast
+    +schema: "{{ ('crowdcast' if target.type == 'duckdb' or target.profile_name != 'crowdcast' else none) | as_native }}"
     +materialized: table
     staging:
       +materialized: view
@@ -67,6 +67,7 @@ vars:
 
   # Quality.
   crowdcast_quality: true  # false skips the models of labels
+  crowdcast_max_job_labels: 20000000  # a job with more is set aside, as it would not fit in memory
   crowdcast_label_kinds: {}  # job id: categories or ratings, where the labels do not show it
   crowdcast_label_confidence: 85  # in percent; an item below it needs more labels
   crowdcast_replacement_percent: 0  # the threshold p; 0 takes each job's recommended one

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import harness
@@ -15,10 +14,7 @@ def main() -> None:
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         log, db = Path(scratch, "tasks.csv"), Path(scratch, "results.duckdb")
-        # In a process of its own, as a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1) as pool:
-            sizes = (arguments.tasks, arguments.jobs, arguments.seed)
-            pool.submit(harness.write_simulated_log, log, *sizes).result()
+        harness.write_simulated_log(log, arguments.tasks, arguments.jobs, arguments.seed)
         print(f"{arguments.tasks:,} tasks, {log.stat().st_size / 1e6:.0f} MB of CSV")
         ours = harness.measure(harness.CROWDCAST, "build", "--tasks", log, "--db", db)
         print(f"crowdcast build: {ours.seconds:.1f} s, {ours.peak_gb:.1f} GB")

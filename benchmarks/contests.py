@@ -12,17 +12,6 @@ from crowdcast.demo.contests import write_contests
 NAMES = ("challenges", "participations")
 
 
-def time_one_model(folder: Path) -> float:
-    (folder / "models").mkdir()
-    (folder / "models/one.sql").write_text("select 1 as one")
-    (folder / "dbt_project.yml").write_text(
-        "{name: one, profile: one, flags: {send_anonymous_usage_stats: false}}"
-    )
-    (folder / "profiles.yml").write_text("one: {target: own, outputs: {own: {type: duckdb}}}")
-    dbt = Path(harness.CROWDCAST).with_name("dbt")
-    return harness.measure(dbt, "build", "--project-dir", folder, "--profiles-dir", folder).seconds
-
-
 def main() -> None:
     options = harness.parser(__doc__)
     options.add_argument("data", type=Path, help="a folder with both inputs as Parquet")
@@ -39,7 +28,7 @@ def main() -> None:
             )
             print(f"{title}: {usage.seconds:.1f} s, {usage.peak_gb:.1f} GB", flush=True)
 
-        print(f"one dbt model: {time_one_model(folder):.1f} s")
+        print(f"one dbt model: {harness.time_one_model():.1f} s")
         given = {name: arguments.data / f"{name}.parquet" for name in NAMES}
         build("auto", given, contest_models="auto", contest_cutoffs=arguments.days)
         large = write_contests(folder, datetime(2024, 9, 1, tzinfo=UTC), 19_000, arguments.seed)

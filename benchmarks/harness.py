@@ -5,7 +5,10 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -20,6 +23,7 @@ from crowdcast.sql import literal
 
 ROOT = Path(__file__).resolve().parent.parent
 CROWDCAST = Path(sys.executable).with_name("crowdcast")
+DBT = CROWDCAST.with_name("dbt")
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,10 @@ def run_peer(python: str, module: str, *arguments: object) -> Any:
     return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
 
 
-def measure(*command: object) -> Usage:
+def measure(*command: object, cwd: Path | None = None) -> Usage:
     start = time.perf_counter()
     process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=cwd
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -53,31 +57,54 @@ def measure(*command: object) -> Usage:
     return Usage(time.perf_counter() - start, usage.ru_maxrss / 1e6)
 
 
-def simulated_jobs(n_tasks: int, n_jobs: int, seed: int) -> list[pa.Table]:
+def time_one_model() -> float:
+    """What dbt itself costs: a cold build of a project that has one model."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "models").mkdir()
+        (folder / "models/one.sql").write_text("select 1 as one")
+        (folder / "dbt_project.yml").write_text(
+            "{name: one, profile: one, flags: {send_anonymous_usage_stats: false}}"
+        )
+        (folder / "profiles.yml").write_text("one: {target: own, outputs: {own: {type: duckdb}}}")
+        return measure(DBT, "build", "--project-dir", folder, "--profiles-dir", folder).seconds
+
+
+def simulated_jobs(
+    n_tasks: int, n_jobs: int, seed: int, launch_days: float = 600
+) -> Iterator[pa.Table]:
     """Jobs of uneven size that last from two days to four weeks, as the thesis's do."""
     rng = np.random.default_rng(seed)
     shares = rng.lognormal(0, 0.8, n_jobs)
     start = datetime(2023, 1, 1, tzinfo=UTC)
-    return [
-        simulate_tasks(
-            JobPlan(
-                job_id=f"job-{number:05}",
-                launch_at=start + timedelta(days=rng.uniform(0, 600)),
-                target_tasks=max(round(n_tasks * share), 10),
-                days=rng.uniform(1.5, 14),
-                tokens_per_task=int(rng.integers(10, 60)),
-            ),
-            until=datetime.now(UTC),
-            seed=seed * n_jobs + number,
+    for number, share in enumerate(shares / shares.sum()):
+        plan = JobPlan(
+            job_id=f"job-{number:05}",
+            launch_at=start + timedelta(days=rng.uniform(0, launch_days)),
+            target_tasks=max(round(n_tasks * share), 10),
+            days=rng.uniform(1.5, 14),
+            tokens_per_task=int(rng.integers(10, 60)),
         )
-        for number, share in enumerate(shares / shares.sum())
-    ]
+        yield simulate_tasks(plan, until=datetime.now(UTC), seed=seed * n_jobs + number)
 
 
-def write_simulated_log(path: Path, n_tasks: int, n_jobs: int, seed: int) -> None:
+def write_simulated_log(
+    path: Path,
+    n_tasks: int,
+    n_jobs: int,
+    seed: int,
+    launch_days: float = 600,
+    query: str = "from log",
+) -> None:
+    """In a process of its own, as a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(_write_log, path, query, n_tasks, n_jobs, seed, launch_days).result()
+
+
+def _write_log(path: Path, query: str, *shape: Any) -> None:
     with duckdb.connect() as con:
-        con.register("log", pa.concat_tables(simulated_jobs(n_tasks, n_jobs, seed)))
-        con.execute(f"set timezone = 'UTC'; copy log to {literal(path)}")
+        con.register("log", pa.concat_tables(simulated_jobs(*shape)))
+        con.execute(f"set timezone = 'UTC'; copy ({query}) to {literal(path)}")
 
 
 def print_table(title: str, result: duckdb.DuckDBPyRelation) -> None:

@@ -1,17 +1,18 @@
 """The `crowdcast` command: a thin layer over `dbt build` that computes nothing itself."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from crowdcast import project
+from crowdcast import project, summary
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.schema import INPUTS
-from crowdcast.summary import summarise
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     demo = commands.add_parser("demo", help="build a simulated crowd")
-    demo.add_argument("--db", type=Path, default=Path("crowdcast_demo.duckdb"), metavar="FILE")
+    _add_target_options(demo, "crowdcast_demo")
     demo.set_defaults(command=_demo)
 
     build = commands.add_parser("build", help="build the tables from your data")
@@ -73,8 +74,18 @@ def _add_build_options(build: argparse.ArgumentParser) -> None:
             metavar="PATH",
             help=f"the {name}: a file, folder or glob, or a table in the results file",
         )
-    build.add_argument("--db", metavar="FILE", help="the results (default: crowdcast.duckdb)")
+    _add_target_options(build, "crowdcast")
     _add_reading_options(build)
+
+
+def _add_target_options(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument("--db", metavar="FILE", help=f"the results (default: {name}.duckdb)")
+    parser.add_argument(
+        "--target", choices=["duckdb", "spark"], default="duckdb", help="the engine"
+    )
+    parser.add_argument("--master", metavar="URL", help="Spark's master (default: local[*])")
+    parser.add_argument("--schema", metavar="NAME", help=f"the results on Spark (default: {name})")
+    parser.set_defaults(results_name=name)
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -97,12 +108,14 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 def _demo(arguments: argparse.Namespace) -> None:
     from crowdcast.demo import FAIR_WAGE, write_demo
 
-    folder = arguments.db.parent / "crowdcast_demo_data"
+    db = Path(arguments.db or "crowdcast_demo.duckdb").expanduser()
+    folder = db.parent / "crowdcast_demo_data"
     inputs = write_demo(folder)
     print(f"This crowd is simulated. Its input files are in {folder}.")
     variables = {f"crowdcast_{name}": [str(path)] for name, path in inputs.items()}
-    _run(variables | {"crowdcast_fair_wage": FAIR_WAGE}, arguments.db, "explore")
-    _report(argparse.Namespace(db=arguments.db, out=None))
+    _run(arguments, variables | {"crowdcast_fair_wage": FAIR_WAGE}, "explore")
+    if arguments.target == "duckdb":
+        _report(argparse.Namespace(db=db, out=None))
 
 
 def _report(arguments: argparse.Namespace) -> None:
@@ -114,9 +127,7 @@ def _report(arguments: argparse.Namespace) -> None:
 
 
 def _build(arguments: argparse.Namespace) -> None:
-    variables = _variables(arguments)
-    db = Path(arguments.db or variables.get("crowdcast_db", "crowdcast.duckdb"))
-    _run(variables, db, arguments.selector)
+    _run(arguments, _variables(arguments), arguments.selector)
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -149,13 +160,44 @@ def _parse_vars(text: str) -> dict[str, Any]:
     return variables
 
 
-def _run(variables: dict[str, Any], db: Path, selector: str) -> None:
-    _show_progress("starting dbt")
-    variables["crowdcast_db"] = project.as_plain_text(str(db))
+def _run(arguments: argparse.Namespace, variables: dict[str, Any], selector: str) -> None:
     variables["crowdcast_alert_test"] = "none"  # the summary shows them
-    project.build(variables, _show_progress, selector)
+    run = _run_on_spark if arguments.target == "spark" else _run_on_duckdb
+    marts = run(arguments, variables, selector)
     _end_progress()
-    print(summarise(db.expanduser()))
+    print(summary.summarise(marts))
+
+
+def _run_on_duckdb(
+    arguments: argparse.Namespace, variables: dict[str, Any], selector: str
+) -> summary.Marts:
+    if arguments.master or arguments.schema:
+        raise CrowdcastError("--master and --schema are for Spark. Add --target spark.")
+    db = Path(arguments.db or variables.get("crowdcast_db", f"{arguments.results_name}.duckdb"))
+    variables["crowdcast_db"] = project.as_plain_text(str(db))
+    project.build(variables, _show_progress, selector)
+    return summary.open_marts(db.expanduser())
+
+
+def _run_on_spark(
+    arguments: argparse.Namespace, variables: dict[str, Any], selector: str
+) -> summary.Marts:
+    if not (find_spec("pyspark") and find_spec("dbt.adapters.spark")):
+        raise CrowdcastError(
+            "Spark is an optional install. In the clone, run: pip install '.[spark]'"
+        )
+    if arguments.db:
+        raise CrowdcastError("Spark keeps the results in its catalog. Use --schema, not --db.")
+    from crowdcast.spark.marts import open_marts
+
+    schema = arguments.schema or os.environ.get("CROWDCAST_SPARK_SCHEMA", arguments.results_name)
+    if not (schema.isidentifier() and schema.isascii()):
+        raise CrowdcastError(f"--schema takes letters, digits and underscores, not: {schema}")
+    os.environ["CROWDCAST_SPARK_SCHEMA"] = schema
+    if arguments.master:
+        os.environ["CROWDCAST_SPARK_MASTER"] = arguments.master
+    project.build(variables, _show_progress, selector, target="spark")
+    return open_marts(schema)
 
 
 def _show_progress(step: str) -> None:

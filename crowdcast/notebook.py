@@ -18,12 +18,18 @@ def connect(path: str | PathLike[str] = "crowdcast.duckdb") -> duckdb.DuckDBPyCo
 
     Connect again to see a later build. Tables that you create here live in memory.
     """
-    if not Path(path).is_file():
+    con = open_results(Path(path))
+    register(con)
+    return con
+
+
+def open_results(path: Path) -> duckdb.DuckDBPyConnection:
+    """Without the functions, which take a moment to load."""
+    if not path.is_file():
         raise CrowdcastError(f"There are no results at {path}. Run `crowdcast build` first.")
     con = duckdb.connect()
-    attach_results(con, Path(path), "results")
+    attach_results(con, path, "results")
     con.execute("set search_path = 'memory.main,results.main'; set timezone = 'UTC'")
-    register(con)
     return con
 
 

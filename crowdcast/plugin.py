@@ -8,7 +8,7 @@ from dbt.adapters.duckdb.utils import TargetConfig
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from crowdcast.errors import CrowdcastError
+from crowdcast.errors import CrowdcastError, raised_as
 from crowdcast.inputs.loading import load_input
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.notebook import register_functions, table_macros
@@ -29,10 +29,8 @@ class Plugin(BasePlugin):
 
     def store(self, target_config: TargetConfig) -> None:
         arguments = dict(target_config.config)
-        try:
+        with raised_as(DbtRuntimeError):
             getattr(self, arguments.pop("action"))(**arguments)
-        except CrowdcastError as error:
-            raise DbtRuntimeError(str(error)) from None
 
     def load_input(self, name: str, given: Any, table: str, options: dict[str, Any]) -> None:
         with self._con.cursor() as cursor:

@@ -25,12 +25,20 @@ def as_plain_text(value: str) -> str:
     return value.replace("{", "{{ '{' }}")
 
 
-def build(variables: Mapping[str, Any], progress: Progress, selector: str = "standard") -> None:
+def build(
+    variables: Mapping[str, Any],
+    progress: Progress,
+    selector: str = "standard",
+    target: str = "duckdb",
+) -> None:
     """All that dbt writes, apart from the results, goes to a folder that is then removed."""
+    progress("starting dbt")
     from dbt.cli.main import dbtRunner
 
     def on_event(event: Any) -> None:
-        if event.info.name == "LogStartLine":
+        if event.info.name == "JinjaLogInfo":
+            progress(event.data.msg + "\n")
+        elif event.info.name == "LogStartLine":
             node = event.data.node_info
             if node.resource_type == "model":
                 name = node.node_name.split("__")[-1]
@@ -42,7 +50,7 @@ def build(variables: Mapping[str, Any], progress: Progress, selector: str = "sta
             "build",
             *("--project-dir", str(project_dir())),
             *("--profiles-dir", str(project_dir() / "profiles")),
-            *("--profile", "crowdcast", "--target", "duckdb"),
+            *("--profile", "crowdcast", "--target", target),
             *("--target-path", scratch, "--log-path", scratch),
             *("--log-level", "none", "--log-level-file", "none"),
             *("--exclude-resource-type", "unit_test"),

@@ -16,7 +16,7 @@ import yaml
 from crowdcast.errors import CrowdcastError
 from crowdcast.project import project_dir
 
-_MACRO_FILES = ("engine/times.sql", "engine/text.sql", "settings/*.sql")
+_MACRO_FILES = ("cleaning.sql", "engine/*.sql", "settings/*.sql")
 
 
 class _ReturnError(Exception):
@@ -37,7 +37,6 @@ class Renderer:
             "adapter": SimpleNamespace(
                 dispatch=lambda name, _: getattr(self.macros, f"default__{name}")
             ),
-            "before_begin": str,
             "config": lambda **_: "",
             "crowdcast": self.macros,
             "exceptions": SimpleNamespace(raise_compiler_error=_raising(CrowdcastError)),
@@ -45,6 +44,7 @@ class Renderer:
             "ref": str,
             "return": _raising(_ReturnError),
             "run_started_at": datetime.datetime.now(datetime.UTC),
+            "target": SimpleNamespace(type="duckdb"),
             "var": var,
             "zip": zip,
         }

@@ -1,31 +1,49 @@
 """What the CLI prints after a build. It only reads marts."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from crowdcast.notebook import connect
+from crowdcast.notebook import open_results
 from crowdcast.sql import literal, one_row
 
 MAX_ROWS_SHOWN = 20
+JOB_TABLES = ("build_info", "job_completion", "job_costs", "job_outlook", "job_alerts")
+
+Query = Callable[[str], list[Any]]
 
 
-def summarise(db: Path) -> str:
-    with connect(db) as con:
-        con.execute(f"set timezone = {literal(_setting(con, 'timezone'))}")
-        built = {name for (name,) in con.execute("show tables").fetchall()}
-        sections = [section(con) for table, section in _SECTIONS if table in built]
-        sections.append(_what_to_query(db, built))
+@dataclass(frozen=True)
+class Marts:
+    con: DuckDBPyConnection  # has at least JOB_TABLES
+    query: Query  # plain SQL over any mart
+    built: set[str]
+    example: str  # how to query the table named at its last {}
+
+
+def open_marts(db: Path) -> Marts:
+    con = open_results(db)
+    built = {name for (name,) in con.execute("show tables").fetchall()}
+    example = f"crowdcast.connect({str(db)!r}).sql('from {{}}')"
+    return Marts(con, lambda query: con.execute(query).fetchall(), built, example)
+
+
+def summarise(marts: Marts) -> str:
+    with marts.con:
+        marts.con.execute(f"set timezone = {literal(_setting(marts.con, 'timezone'))}")
+        sections = [section(marts) for table, section in _SECTIONS if table in marts.built]
+    sections.append(_what_to_query(marts))
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _open_jobs(con: DuckDBPyConnection) -> list[str]:
+def _open_jobs(marts: Marts) -> list[str]:
     """Those with alerts come first, then those least likely to meet their deadline."""
-    rows = con.execute(f"""
+    rows = marts.con.execute(f"""
         select
             job_id,
             if(status = 'planned', 'planned', coalesce(floor(100 * progress)::int || '%', 'no target')),
@@ -44,14 +62,14 @@ def _open_jobs(con: DuckDBPyConnection) -> list[str]:
     """).fetchall()
     if not rows:
         return ["No job is running, so there are no live forecasts. --as-of shows an earlier day."]
-    zone, horizon = _setting(con, "timezone"), _setting(con, "horizon")
+    zone, horizon = _setting(marts.con, "timezone"), _setting(marts.con, "horizon")
     header = ("job", "done", f"tasks, next {horizon} h", f"finish, {zone}", "on time", "cost left")
     return _table(header, [row[:-1] for row in rows]) + _more(rows, "job_completion")
 
 
-def _alerts(con: DuckDBPyConnection) -> list[str]:
+def _alerts(marts: Marts) -> list[str]:
     query = f"select job_id, message, count(*) over () from job_alerts order by all limit {MAX_ROWS_SHOWN}"
-    rows = con.execute(query).fetchall()
+    rows = marts.con.execute(query).fetchall()
     lines = [printable(f"! {job_id}: {message}") for job_id, message, _ in rows]
     return lines + _more(rows, "job_alerts")
 
@@ -65,22 +83,20 @@ def _setting(con: DuckDBPyConnection, name: str) -> str:
     return str(one_row(con, f"select vars ->> '{name}' from build_info")[0])
 
 
-def _inputs(con: DuckDBPyConnection) -> list[str]:
-    as_of, n_used, n_rejected, n_unread = one_row(
-        con,
-        """
-        select as_of, (select count(*) from tasks), (select count(*) from rejected_tasks),
-            (select count(unread_values) from tasks) + (select count(unread_values) from jobs)
-        from build_info
-        """,
-    )
+def _inputs(marts: Marts) -> list[str]:
+    (as_of,) = one_row(marts.con, "select as_of from build_info")
+    ((n_used, n_rejected, n_unread, n_rejected_jobs),) = marts.query("""
+        select (select count(*) from tasks), (select count(*) from rejected_tasks),
+            (select count(unread_values) from tasks) + (select count(unread_values) from jobs),
+            (select count(*) from rejected_jobs)
+    """)
     lines = [
-        f"As of {as_of:%Y-%m-%d %H:%M %Z} ({_age(as_of)}). Jobs: {tally(con, 'jobs', 'status')}.",
+        f"As of {as_of:%Y-%m-%d %H:%M %Z} ({_age(as_of)}). Jobs: {tally(marts.query, 'jobs', 'status')}.",
         f"Read {n_used + n_rejected:,} rows: {n_used:,} used, {n_rejected:,} rejected"
-        + (f" ({tally(con, 'rejected_tasks', 'reason')})." if n_rejected else "."),
+        + (f" ({tally(marts.query, 'rejected_tasks', 'reason')})." if n_rejected else "."),
     ]
-    if one_row(con, "select count(*) from rejected_jobs")[0]:
-        lines.append(f"Job rows in rejected_jobs: {tally(con, 'rejected_jobs', 'reason')}.")
+    if n_rejected_jobs:
+        lines.append(f"Job rows in rejected_jobs: {tally(marts.query, 'rejected_jobs', 'reason')}.")
     if n_unread:
         lines.append(
             f"{n_unread:,} rows were used without a value that could not be read: "
@@ -89,9 +105,8 @@ def _inputs(con: DuckDBPyConnection) -> list[str]:
     return lines
 
 
-def _quality(con: DuckDBPyConnection) -> list[str]:
-    n_items, n_uncertain, n_to_replace, n_rejected = one_row(
-        con,
+def _quality(marts: Marts) -> list[str]:
+    ((n_items, n_uncertain, n_to_replace, n_rejected),) = marts.query(
         """
         select sum(n_items), sum(n_uncertain_items), sum(n_to_replace), (select count(*) from rejected_labels)
         from job_quality
@@ -104,19 +119,18 @@ def _quality(con: DuckDBPyConnection) -> list[str]:
             "contributors should be replaced."
         )
     if n_rejected:
-        lines.append(f"Rows in rejected_labels: {tally(con, 'rejected_labels', 'reason')}.")
+        lines.append(f"Rows in rejected_labels: {tally(marts.query, 'rejected_labels', 'reason')}.")
     return lines
 
 
-def _contests(con: DuckDBPyConnection) -> list[str]:
-    n_open, n_at_risk, n_rejected = one_row(
-        con,
+def _contests(marts: Marts) -> list[str]:
+    ((n_open, n_at_risk, n_rejected),) = marts.query(
         "select count(*), count(alert), (select count(*) from rejected_contest_rows) from challenge_outlook",
     )
     lines = [f"Challenges open: {n_open:,}; at risk of no submission: {n_at_risk:,}."]
     if n_rejected:
         lines.append(
-            f"Rows in rejected_contest_rows: {tally(con, 'rejected_contest_rows', 'reason')}."
+            f"Rows in rejected_contest_rows: {tally(marts.query, 'rejected_contest_rows', 'reason')}."
         )
     return lines
 
@@ -142,17 +156,17 @@ _MAIN_TABLES = (
 )
 
 
-def _what_to_query(db: Path, built: set[str]) -> list[str]:
-    tables = [name for name in _MAIN_TABLES if name in built] or ["build_info"]
+def _what_to_query(marts: Marts) -> list[str]:
+    tables = [name for name in _MAIN_TABLES if name in marts.built] or ["build_info"]
     return [
         *textwrap.wrap(f"Query {', '.join(tables)}:", 100),
-        f"  crowdcast.connect({str(db)!r}).sql('from {tables[0]}')",
+        "  " + tables[0].join(marts.example.rsplit("{}", 1)),
     ]
 
 
-def tally(con: DuckDBPyConnection, table: str, column: str) -> str:
-    counts = con.execute(f"select count(*), {column} from {table} group by 2 order by 1 desc, 2")
-    return ", ".join(f"{count:,} {value}" for count, value in counts.fetchall()) or "none"
+def tally(query: Query, table: str, column: str) -> str:
+    counts = query(f"select count(*), {column} from {table} group by 2 order by 1 desc, 2")
+    return ", ".join(f"{count:,} {value}" for count, value in counts) or "none"
 
 
 def _age(moment: datetime) -> str:

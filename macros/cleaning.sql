@@ -10,3 +10,15 @@
         else {{ crowdcast.count_tokens(tasks ~ '.text_content') }}
     end
 {%- endmacro %}
+
+
+{# Any earlier time is a placeholder. #}
+{% macro earliest_time() -%}
+    {{ crowdcast.time_literal(modules.datetime.datetime(var('crowdcast_earliest_year') | int, 1, 1, tzinfo=modules.pytz.utc)) }}
+{%- endmacro %}
+
+
+{# For `order by`: the engines differ in where they put nulls. #}
+{% macro nulls_last(terms) -%}
+    {{ terms | join(' nulls last, ') }} nulls last
+{%- endmacro %}

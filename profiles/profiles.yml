@@ -10,3 +10,11 @@ crowdcast:
         TimeZone: UTC
       plugins:
         - module: crowdcast.plugin
+
+    spark:
+      type: crowdcast_spark  # dbt-spark's session method, with crowdcast's functions
+      schema: "{{ env_var('CROWDCAST_SPARK_SCHEMA', 'crowdcast') }}"
+      threads: 4
+      server_side_parameters:
+        spark.master: "{{ env_var('CROWDCAST_SPARK_MASTER', 'local[*]') }}"
+        spark.driver.memory: "{{ env_var('CROWDCAST_SPARK_MEMORY', '4g') }}"

@@ -2,8 +2,10 @@
 
 import glob
 import gzip
+import re
 import tempfile
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -15,6 +17,8 @@ from crowdcast.inputs import limits
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 SHEET_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 DATA_SUFFIXES = {".csv", ".tsv", ".parquet", ".gz", ".zip"} | JSON_SUFFIXES | SHEET_SUFFIXES
+# Engines write one table as many files. Its rows are spread over them, and are not repeated.
+DATASET_PART = r"(/[^/]+=[^/]*)*/(part[-.]\d|data_\d|[0-9a-f]{32}-\d)[^/]*\.parquet$"
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,19 @@ def find_files(given: str) -> list[Path]:
     return sorted(file for file in files if file.is_file() and not file.name.startswith("~$"))
 
 
+def by_dataset(files: list[Path]) -> dict[Path, list[Path]]:
+    """Each file on its own, but the parts of one Parquet table together under its folder."""
+    groups = defaultdict(list)
+    for file in files:
+        folder = re.sub(DATASET_PART, "", file.absolute().as_posix())
+        groups[file if folder == file.absolute().as_posix() else Path(folder)].append(file)
+    return groups
+
+
 def _is_data(path: PurePath) -> bool:
-    is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
+    is_hidden = any(
+        part.startswith((".", "__MACOSX", "_delta_log", "_temporary")) for part in path.parts
+    )
     return path.suffix.lower() in DATA_SUFFIXES and not is_hidden
 
 

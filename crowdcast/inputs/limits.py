@@ -10,3 +10,4 @@ PACKING_RATIO = 200  # real logs pack up to about 30 to 1
 ALWAYS_UNPACKED_BYTES = 100 * MB  # whatever the ratio
 SHEET_BYTES = 1_000 * MB  # a workbook, unpacked; it is read into memory
 SHEET_CELLS = 50_000_000
+SPARK_DRIVER_BYTES = 200 * MB  # of one input, in files other than Parquet

@@ -16,13 +16,13 @@ import duckdb
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs import reconciling
-from crowdcast.inputs.files import find_files, unpack
+from crowdcast.inputs.files import by_dataset, find_files, unpack
 from crowdcast.inputs.first_pass import create_table, insert_rows
 from crowdcast.inputs.matching import Match, check_mapping, known_names, match_columns
 from crowdcast.inputs.numbers import MILLISECONDS, Notation, read_numbers
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.inputs.schema import EXPORT_INPUTS, INPUTS, Kind
-from crowdcast.inputs.sources import open_file, open_relation
+from crowdcast.inputs.sources import open_file, open_parquet, open_relation
 from crowdcast.inputs.table import Table
 from crowdcast.inputs.times import Clock, read_times
 from crowdcast.inputs.verdict import refuse_unreadable
@@ -47,50 +47,68 @@ def load_input(
     check_mapping(options.columns)
     create_table(con, name, target)
     loaded: dict[str, Loaded] = {}
-    for each in map(str, given if isinstance(given, list) else [given] if given else []):
-        sources: Sequence[Path | Table] = find_files(each) or [_relation(con, name, each)]
-        for source in sources:
-            with (
-                _naming_failures(source),
-                tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
-            ):
-                for table in _tables(
-                    con, source, known_names(name, options.columns), Path(scratch)
-                ):
-                    if table.name not in loaded:
-                        loaded[table.name] = _load_table(name, table, target, options)
+    for place in places(given):
+        for table in _tables(con, name, place, known_names(name, options.columns)):
+            if table.name not in loaded:
+                with _naming_failures(table.name):
+                    loaded[table.name] = _load_table(name, table, target, options)
 
     _second_pass(con, name, target, loaded, options)
-    refuse_unreadable(
-        con, name, target, {source: each.match for source, each in loaded.items()}, options
-    )
-    if name in EXPORT_INPUTS:
-        _reconcile(con, target, [each.match for each in loaded.values()])
+    matches = {source: each.match for source, each in loaded.items()}
+    refuse_unreadable(lambda *query: con.execute(*query).fetchall(), name, target, matches, options)
+    _reconcile(con, name, target, list(matches.values()))
     return list(loaded.values())
 
 
-def _relation(con: duckdb.DuckDBPyConnection, name: str, given: str) -> Table:
-    if table := open_relation(con, given):
-        return table
-    raise CrowdcastError(
-        f"Found no {name} at {given}: no data file or relation matches it. "
+def load_part(
+    con: duckdb.DuckDBPyConnection,
+    name: str,
+    tables: Sequence[Table],
+    target: str,
+    options: ReadOptions,
+) -> None:
+    """Some of an input's rows. Whether too many are unreadable is left to be judged on all."""
+    create_table(con, name, target)
+    loaded = {table.name: _load_table(name, table, target, options) for table in tables}
+    _second_pass(con, name, target, loaded, options)
+    _reconcile(con, name, target, [each.match for each in loaded.values()])
+
+
+def places(given: str | list[str] | None) -> list[str]:
+    listed = given if isinstance(given, list) else [given] if given else []
+    return list(dict.fromkeys(map(str, listed)))
+
+
+def nothing_at(name: str, place: str) -> CrowdcastError:
+    return CrowdcastError(
+        f"Found no {name} at {place}: no data file or relation matches it. "
         f"Relative paths start at {Path.cwd()}."
     )
 
 
 def _tables(
-    con: duckdb.DuckDBPyConnection, source: Path | Table, known: set[str], scratch: Path
+    con: duckdb.DuckDBPyConnection, name: str, place: str, known: set[str]
 ) -> Iterator[Table]:
-    if isinstance(source, Table):
-        yield source
-    else:
-        for file in unpack(source, scratch):
-            yield from open_file(con, file, known, scratch)
+    """Each can be read only until the next is asked for."""
+    sources = by_dataset(find_files(place))
+    if not sources:
+        if not (relation := open_relation(con, place)):
+            raise nothing_at(name, place)
+        yield relation
+    for source, paths in sources.items():
+        with (
+            _naming_failures(str(source)),
+            tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
+        ):
+            if paths != [source]:
+                yield open_parquet(con, str(source), paths)
+                continue
+            for file in unpack(source, Path(scratch)):
+                yield from open_file(con, file, known, Path(scratch))
 
 
 @contextmanager
-def _naming_failures(source: Path | Table) -> Iterator[None]:
-    name = source.name if isinstance(source, Table) else source
+def _naming_failures(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
@@ -144,8 +162,12 @@ def _second_pass(
         )
 
 
-def _reconcile(con: duckdb.DuckDBPyConnection, target: str, matches: list[Match]) -> None:
-    present = {name for match in matches for name in match.fields}
+def _reconcile(
+    con: duckdb.DuckDBPyConnection, name: str, target: str, matches: list[Match]
+) -> None:
+    if name not in EXPORT_INPUTS:
+        return
+    present = {ours for match in matches for ours in match.fields}
     platforms = {match.format.platform for match in matches if match.format}
     reconciling.refuse_rounded_ids(con, target)
     if "started_at" in present:

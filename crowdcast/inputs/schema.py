@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 
 class Kind(Enum):
-    ID = auto()
+    ID = auto()  # text that is compared, so it is trimmed and put in one Unicode form
     TEXT = auto()
     TIME = auto()
     NUMBER = auto()
@@ -47,8 +47,8 @@ INPUTS = {
         Column("text_content", Kind.TEXT),
         Column("n_tokens", Kind.COUNT, aliases=("NumberOfTokens",)),
         Column("item_id", Kind.ID),
-        Column("label", Kind.TEXT),
-        Column("gold_label", Kind.TEXT),
+        Column("label", Kind.ID),
+        Column("gold_label", Kind.ID),
         Column("reward", Kind.NUMBER),
         Column("skipped", Kind.FLAG, public=False),
         Column("page_id", Kind.TEXT, public=False),
@@ -79,17 +79,17 @@ INPUTS = {
         Column("job_id", Kind.ID, required=True),
         Column("item_id", Kind.ID, required=True),
         Column("contributor_id", Kind.ID, required=True),
-        Column("label", Kind.TEXT, required=True),
+        Column("label", Kind.ID, required=True),
         Column("task_id", Kind.ID),
         Column("submitted_at", Kind.TIME),
-        Column("gold_label", Kind.TEXT),
+        Column("gold_label", Kind.ID),
         Column("skipped", Kind.FLAG, public=False),
         Column("file_job_id", Kind.TEXT, public=False),
     ),
     "gold": (
         Column("job_id", Kind.ID, required=True),
         Column("item_id", Kind.ID, required=True),
-        Column("label", Kind.TEXT, required=True),
+        Column("label", Kind.ID, required=True),
         Column("expert_id", Kind.ID),
     ),
     "events": (

@@ -30,9 +30,7 @@ def open_file(
 ) -> Iterator[Table]:
     """`known` has the column names by which a header can be told from a title."""
     if file.suffix == ".parquet":
-        yield _describe(
-            con, file.name, f"read_parquet({path_literal(file.path)}, hive_types_autocast = false)"
-        )
+        yield open_parquet(con, file.name, [file.path])
     elif file.suffix in SHEET_SUFFIXES:
         yield from open_sheets(con, file, known, scratch)
     elif file.suffix in JSON_SUFFIXES:
@@ -41,18 +39,25 @@ def open_file(
         yield open_delimited(con, _in_utf8(file, scratch), known, scratch)
 
 
+def open_parquet(con: duckdb.DuckDBPyConnection, name: str, paths: list[Path]) -> Table:
+    listed = ", ".join(map(path_literal, paths))
+    return describe(
+        con, name, f"read_parquet([{listed}], hive_types_autocast = false, union_by_name = true)"
+    )
+
+
 def open_relation(con: duckdb.DuckDBPyConnection, given: str) -> Table | None:
     if not _RELATION.fullmatch(given) or Path(given).suffix.lower() in DATA_SUFFIXES:
         return None
     for relation in (f"{PUBLISHED}.{given}", given):
         try:
-            return _describe(con, given, relation)
+            return describe(con, given, relation)
         except (duckdb.CatalogException, duckdb.BinderException, duckdb.ParserException):
             continue
     return None
 
 
-def _describe(con: duckdb.DuckDBPyConnection, name: str, relation: str) -> Table:
+def describe(con: duckdb.DuckDBPyConnection, name: str, relation: str) -> Table:
     described = con.execute(f"describe from {relation}").fetchall()
     fields = [
         Field(column, f"c{index}", kind) for index, (column, kind, *_) in enumerate(described)

@@ -1,8 +1,7 @@
 """Refuse a file with too much that cannot be read: its results would be wrong, not just short."""
 
-from collections.abc import Mapping
-
-import duckdb
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.matching import Match
@@ -13,12 +12,13 @@ EXAMPLES = 5
 
 
 def refuse_unreadable(
-    con: duckdb.DuckDBPyConnection,
+    query: Callable[[str, list[Any]], list[Any]],
     name: str,
     table: str,
     matches: Mapping[str, Match],
     options: ReadOptions,
 ) -> None:
+    """`matches` has the sources that were read whole, in which a row's number is known."""
     parsed = [column.name for column in INPUTS[name] if column.is_parsed]
     problems = ", ".join(
         ["row_fault", *(f"'{each} is `' || {each}_unread || '`'" for each in parsed)]
@@ -28,33 +28,33 @@ def refuse_unreadable(
     has_values = " and ".join(
         [f"count({each}) + count({each}_unread) > 0" for each in required] or ["true"]
     )
-    counts = con.execute(f"""
-        select source_name, count(*), count_if({is_unread}), {has_values}
+    counts = query(
+        f"""
+        select source_name, min(rowid), count(*), count_if({is_unread}), {has_values}
         from {table} group by source_name order by source_name
-    """).fetchall()
+        """,
+        [],
+    )
 
-    for source, n_rows, n_unread, has_times in counts:
+    for source, first_row, n_rows, n_unread, has_times in counts:
         # One bad row never stops a build, unless it is all there is.
         if (
             n_unread > max(n_rows * options.max_unreadable_percent / 100, 1)
             or n_unread == n_rows == 1
         ):
-            examples = con.execute(
+            examples = query(
                 f"""
-                select number, coalesce({problems})
-                from (
-                    select *, row_number() over (order by rowid) as number
-                    from {table} where source_name = ?
-                )
-                where {is_unread} order by number limit {EXAMPLES}
+                select rowid, coalesce({problems}) from {table}
+                where source_name = ? and {is_unread} order by rowid limit {EXAMPLES}
                 """,
                 [source],
-            ).fetchall()
+            )
+            place = "data row {}: " if source in matches else ""
             lines = [
                 f"{n_unread:,} of the {n_rows:,} rows of {source} cannot be read, and the limit is "
                 f"{options.max_unreadable_percent}% (the var crowdcast_max_unreadable_percent):",
-                *(f"  data row {number}: {problem}" for number, problem in examples),
-                _remedy(matches[source]),
+                *(f"  {place.format(row - first_row + 1)}{problem}" for row, problem in examples),
+                _remedy(matches.get(source)),
             ]
             raise CrowdcastError("\n".join(lines))
         if not has_times:
@@ -63,8 +63,8 @@ def refuse_unreadable(
             )
 
 
-def _remedy(match: Match) -> str:
-    if DURATION in match.fields and not match.duration_unit:
+def _remedy(match: Match | None) -> str:
+    if match and DURATION in match.fields and not match.duration_unit:
         theirs = match.fields[DURATION].name
         return (
             f"The column `{theirs}` does not name its unit. Give it with --column "

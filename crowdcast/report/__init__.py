@@ -6,7 +6,7 @@ import jinja2
 from plotly.offline import get_plotlyjs
 
 from crowdcast.errors import CrowdcastError
-from crowdcast.notebook import connect
+from crowdcast.notebook import open_results
 from crowdcast.report import formatting
 from crowdcast.report.content import gather
 
@@ -14,7 +14,7 @@ from crowdcast.report.content import gather
 def write_report(db: Path, out: Path) -> None:
     if out.resolve() == db.resolve():
         raise CrowdcastError(f"--out names the results file, {db}. Give an .html file.")
-    with connect(db) as con:
+    with open_results(db) as con:
         content = gather(con)
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("crowdcast.report"),

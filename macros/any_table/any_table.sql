@@ -26,6 +26,9 @@
 
 
 {% macro call_table_macro(name, relation, time_column, value_column, options) -%}
+    {%- if not crowdcast.on_duckdb() %}
+        {% do exceptions.raise_compiler_error('crowdcast.' ~ name ~ ' needs DuckDB. On Spark, call the function crowdcast_forecast.') %}
+    {%- endif %}
     {#- Made only on request, as each connection needs its own. -#}
     {%- if execute %}{% do run_query(crowdcast.table_macro_definitions()) %}{% endif -%}
     with crowdcast_given as (select * from {{ relation }})

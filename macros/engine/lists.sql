@@ -6,6 +6,10 @@
     list_value({{ expressions | join(', ') }})
 {%- endmacro %}
 
+{% macro spark__list_of(expressions) -%}
+    array({{ expressions | join(', ') }})
+{%- endmacro %}
+
 
 {# The whole numbers from `first` to `last`; none if `last` is smaller. #}
 {% macro sequence(first, last, step=1) -%}
@@ -14,6 +18,10 @@
 
 {% macro default__sequence(first, last, step) -%}
     generate_series({{ first }}, {{ last }}, {{ step }})
+{%- endmacro %}
+
+{% macro spark__sequence(first, last, step) -%}
+    case when {{ first }} <= {{ last }} then sequence(cast({{ first }} as bigint), {{ last }}, {{ step }}) end
 {%- endmacro %}
 
 
@@ -26,6 +34,10 @@
     unnest({{ list }})
 {%- endmacro %}
 
+{% macro spark__explode(list) -%}
+    explode({{ list }})
+{%- endmacro %}
+
 
 {# An aggregate: the group's values in order, nulls included. #}
 {% macro ordered_list(value, order, type='double') -%}
@@ -34,6 +46,10 @@
 
 {% macro default__ordered_list(value, order) -%}
     list({{ value }} order by {{ order }})
+{%- endmacro %}
+
+{% macro spark__ordered_list(value, order) -%}
+    sort_array(collect_list(named_struct('place', {{ order }}, 'value', {{ value }}))).value
 {%- endmacro %}
 
 
@@ -46,6 +62,10 @@
     list_slice({{ list }}, {{ start }} + 1, {{ end }})
 {%- endmacro %}
 
+{% macro spark__slice(list, start, end) -%}
+    slice({{ list }}, {{ start }} + 1, {{ end }} - ({{ start }}))
+{%- endmacro %}
+
 
 {% macro with_zeros_before(list, count) -%}
     {{ adapter.dispatch('with_zeros_before', 'crowdcast')(list, count) }}
@@ -55,6 +75,10 @@
     list_concat(list_resize([0e0], {{ count }}, 0e0), {{ list }})
 {%- endmacro %}
 
+{% macro spark__with_zeros_before(list, count) -%}
+    concat(array_repeat(0e0, {{ count }}), {{ list }})
+{%- endmacro %}
+
 
 {% macro struct_of(fields) -%}
     {{ adapter.dispatch('struct_of', 'crowdcast')(fields) }}
@@ -62,4 +86,35 @@
 
 {% macro default__struct_of(fields) -%}
     struct_pack({% for name, value in fields.items() %}{{ name }} := {{ value }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro spark__struct_of(fields) -%}
+    struct({% for name, value in fields.items() %}{{ value }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+
+{% macro length_of(list) -%}
+    {{ adapter.dispatch('length_of', 'crowdcast')(list) }}
+{%- endmacro %}
+
+{% macro default__length_of(list) -%}
+    len({{ list }})
+{%- endmacro %}
+
+{% macro spark__length_of(list) -%}
+    array_size({{ list }})
+{%- endmacro %}
+
+
+{# The mean distance between the elements of two lists of numbers. #}
+{% macro mean_distance(first, second) -%}
+    {{ adapter.dispatch('mean_distance', 'crowdcast')(first, second) }}
+{%- endmacro %}
+
+{% macro default__mean_distance(first, second) -%}
+    list_avg(list_transform(list_zip({{ first }}, {{ second }}), lambda pair: abs(pair[1] - pair[2])))
+{%- endmacro %}
+
+{% macro spark__mean_distance(first, second) -%}
+    aggregate(zip_with({{ first }}, {{ second }}, (a, b) -> abs(a - b)), 0e0, (a, b) -> a + b) / array_size({{ first }})
 {%- endmacro %}

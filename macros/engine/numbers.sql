@@ -7,6 +7,10 @@
     quantile_cont({{ value }}, {{ share }})
 {%- endmacro %}
 
+{% macro spark__quantile(value, share) -%}
+    percentile({{ value }}, {{ share }})
+{%- endmacro %}
+
 
 {# A number as text, rounded, for a sentence. #}
 {% macro shown(value, decimals=0) -%}
@@ -15,6 +19,10 @@
 
 {% macro default__shown(value, decimals) -%}
     printf('%,.{{ decimals }}f', cast({{ value }} as double))
+{%- endmacro %}
+
+{% macro spark__shown(value, decimals) -%}
+    format_number(cast({{ value }} as double), {{ decimals }})
 {%- endmacro %}
 
 
@@ -29,4 +37,82 @@
     {{ n }} as n_pairs,
     case when {{ n }} >= 3 and {{ varies }} then round(corr({{ first }}, {{ second }}), 6) end as correlation,
     case when {{ n }} < 3 then 'too_short' when not ({{ varies }}) then 'constant' end as reason
+{%- endmacro %}
+
+
+{# The nearest whole number. #}
+{% macro whole(value) -%}
+    {{ adapter.dispatch('whole', 'crowdcast')(value) }}
+{%- endmacro %}
+
+{% macro default__whole(value) -%}
+    cast({{ value }} as bigint)
+{%- endmacro %}
+
+{% macro spark__whole(value) -%}
+    cast(rint({{ value }}) as bigint)
+{%- endmacro %}
+
+
+{# An arbitrary number that the texts decide, alike on every engine and version. #}
+{% macro shuffled(texts) -%}
+    {{ adapter.dispatch('shuffled', 'crowdcast')(texts) }}
+{%- endmacro %}
+
+{% macro default__shuffled(texts) -%}
+    cast('0x' || left(md5({{ texts | join(" || '|' || ") }}), 15) as bigint)
+{%- endmacro %}
+
+{% macro spark__shuffled(texts) -%}
+    cast(conv(left(md5({{ texts | join(" || '|' || ") }}), 15), 16, 10) as bigint)
+{%- endmacro %}
+
+
+{# The number that a text spells, or null. Each engine would also read a code: 1_2, or 3D. #}
+{% macro as_number(text) -%}
+    {{ adapter.dispatch('as_number', 'crowdcast')(text) }}
+{%- endmacro %}
+
+{% macro default__as_number(text) -%}
+    case when not contains({{ text }}, '_') then try_cast({{ text }} as double) end
+{%- endmacro %}
+
+{% macro spark__as_number(text) -%}
+    case when {{ text }} not rlike '[dDfFxX]' then try_cast({{ text }} as double) end
+{%- endmacro %}
+
+
+{# A JSON list of numbers, or one Label Studio rectangle as x, y, width and height. Otherwise null. #}
+{% macro as_numbers(text) -%}
+    {{ adapter.dispatch('as_numbers', 'crowdcast')(text) }}
+{%- endmacro %}
+
+{% macro default__as_numbers(text) -%}
+    case
+        when starts_with({{ text }}, '[{') and try(json_array_length({{ text }})) = 1
+            then try(cast(json_extract_string({{ text }}, ['$[0].x', '$[0].y', '$[0].width', '$[0].height']) as double[]))
+        when {{ text }} like '[%' then try_cast({{ text }} as double[])
+    end
+{%- endmacro %}
+
+{% macro spark__as_numbers(text) -%}
+    case
+        when startswith({{ text }}, '[{') and json_array_length({{ text }}) = 1
+            then transform(array('x', 'y', 'width', 'height'), side -> try_cast(get_json_object({{ text }}, '$[0].' || side) as double))
+        when {{ text }} like '[%]' then try_cast(split(translate(substring({{ text }}, 2, length({{ text }}) - 2), '"', ''), ',') as array<double>)
+    end
+{%- endmacro %}
+
+
+{# Whether a list holds only numbers that can be squared and summed. #}
+{% macro all_moderate(list) -%}
+    {{ adapter.dispatch('all_moderate', 'crowdcast')(list) }}
+{%- endmacro %}
+
+{% macro default__all_moderate(list) -%}
+    len(list_filter({{ list }}, lambda part: abs(part) < 1e15)) = len({{ list }})
+{%- endmacro %}
+
+{% macro spark__all_moderate(list) -%}
+    forall({{ list }}, part -> abs(part) < 1e15)
 {%- endmacro %}

@@ -6,6 +6,11 @@
     '{{ text | string | replace("'", "''") }}'
 {%- endmacro %}
 
+{% macro spark__text_literal(text) -%}
+    {#- Spark would replace ${name} even inside quotes. -#}
+    '{{ text | string | replace('\\', '\\\\') | replace("'", "\\'") | replace('$', '\\u0024') }}'
+{%- endmacro %}
+
 
 {#
     Words between white space. In scripts without spaces, a Chinese or Japanese character is one
@@ -24,7 +29,7 @@
                     then replace(replace(replace({{ text }}, chr(9), ' '), chr(10), ' '), chr(13), ' ')
                 else regexp_replace(
                     {{ text }},
-                    '([\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{1,4})|[\s\p{Z}\x{200b}、。，！？：；「」（）ー]',
+                    '([\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{1,4})|[\t\n\r\p{Z}\x{200b}、。，！？：；「」（）ー]',
                     ' \1 ',
                     'g'
                 )
@@ -33,6 +38,15 @@
         ),
         lambda token: token != ''
     ))
+{%- endmacro %}
+
+{% macro spark__count_tokens(text) -%}
+    {%- set single, runs = '\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}', '\\p{IsThai}\\p{IsLao}\\p{IsKhmer}\\p{IsMyanmar}\\p{IsTibetan}' -%}
+    {%- set spaces = '\\t\\n\\r\\p{Z}\\x{200b}、。，！？：；「」（）ー' -%}
+    case
+        when octet_length({{ text }}) = length({{ text }}) then regexp_count({{ text }}, r'[^ \t\n\r]+')
+        else regexp_count({{ text }}, r'[{{ single }}]|[{{ runs }}]{1,4}|[^{{ single ~ runs ~ spaces }}]+')
+    end
 {%- endmacro %}
 
 
@@ -46,6 +60,10 @@
         when {{ text }} like '[%' and json_valid({{ text }}) then cast(json_array_length({{ text }}) as bigint)
         else len(regexp_extract_all({{ text }}, '[^,;|\n]*[\p{L}\p{N}][^,;|\n]*'))
     end
+{%- endmacro %}
+
+{% macro spark__count_entries(text) -%}
+    coalesce(json_array_length({{ text }}), regexp_count({{ text }}, r'[^,;|\n]*[\p{L}\p{N}][^,;|\n]*'))
 {%- endmacro %}
 
 

@@ -8,6 +8,10 @@
     (epoch_us({{ time }}) / 1e6)
 {%- endmacro %}
 
+{% macro spark__seconds(time) -%}
+    (unix_micros({{ time }}) / 1e6)
+{%- endmacro %}
+
 
 {% macro from_seconds(seconds) -%}
     {{ adapter.dispatch('from_seconds', 'crowdcast')(seconds) }}
@@ -15,6 +19,10 @@
 
 {% macro default__from_seconds(seconds) -%}
     to_timestamp({{ seconds }})
+{%- endmacro %}
+
+{% macro spark__from_seconds(seconds) -%}
+    timestamp_micros(cast(rint(({{ seconds }}) * 1e6) as bigint))
 {%- endmacro %}
 
 
@@ -38,11 +46,7 @@
 {%- endmacro %}
 
 
-{# The wall-clock time in the user's zone. #}
+{# The wall-clock time in the user's zone. Only DuckDB's models use it. #}
 {% macro local_time(time) -%}
-    {{ adapter.dispatch('local_time', 'crowdcast')(time, crowdcast.text_literal(crowdcast.timezone())) }}
-{%- endmacro %}
-
-{% macro default__local_time(time, zone) -%}
-    timezone({{ zone }}, {{ time }})
+    timezone({{ crowdcast.text_literal(crowdcast.timezone()) }}, {{ time }})
 {%- endmacro %}

@@ -15,7 +15,7 @@
         {%- do names.append(crowdcast.text_literal(name)) -%}
     {%- endfor -%}
 
-    select
+    select {{ crowdcast.spread() }}
         runs.*,
         {{ crowdcast.slice(crowdcast.metric_value('runs.metric', 'blocks'), start, end) }} as y,
         case when runs.model = 'sarimax' then {{ crowdcast.list_of(regressors) }} end as regressors,

@@ -2,6 +2,7 @@
 {% macro begin_build() %}
     {% if execute and flags.WHICH in ('build', 'run') %}
         {% do crowdcast.require_plugin() %}
+        {% if not crowdcast.on_duckdb() %}{% do crowdcast.name_what_spark_skips() %}{% endif %}
         {% set known = crowdcast.settings() | list + crowdcast.input_names() %}
         {% for name in invocation_args_dict.vars or {} if name.startswith('crowdcast_') and name[10:] not in known %}
             {% do exceptions.raise_compiler_error(

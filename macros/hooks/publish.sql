@@ -1,6 +1,11 @@
-{# Inside another project the database is theirs, and nothing is published. #}
+{# Inside another project, and on Spark, the database is the user's and nothing is published. #}
+{% macro owns_results() %}
+    {{ return(project_name == 'crowdcast' and crowdcast.on_duckdb()) }}
+{% endmacro %}
+
+
 {% macro publishes() %}
-    {{ return(project_name == 'crowdcast' and flags.WHICH in ('build', 'run') and not flags.EMPTY) }}
+    {{ return(crowdcast.owns_results() and flags.WHICH in ('build', 'run') and not flags.EMPTY) }}
 {% endmacro %}
 
 

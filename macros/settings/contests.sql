@@ -1,5 +1,5 @@
 {% macro has_contests() %}
-    {{ return(var.has_var('crowdcast_challenges') and var.has_var('crowdcast_participations')) }}
+    {{ return(crowdcast.on_duckdb() and var.has_var('crowdcast_challenges') and var.has_var('crowdcast_participations')) }}
 {% endmacro %}
 
 

@@ -25,7 +25,7 @@
 
 
 {% macro has_events() %}
-    {{ return(var.has_var('crowdcast_events')) }}
+    {{ return(crowdcast.on_duckdb() and var.has_var('crowdcast_events')) }}
 {% endmacro %}
 
 
@@ -51,6 +51,12 @@
 {% endmacro %}
 
 
+{# DuckDB must load before the model's transaction starts. dbt-spark runs only hooks within one. #}
+{% macro loading_hook(name) %}
+    {{ return({'sql': "{{ crowdcast.load_input('" ~ name ~ "') }}", 'transaction': not crowdcast.on_duckdb()}) }}
+{% endmacro %}
+
+
 {% macro load_input(name) %}
     {% if execute %}
         {% do crowdcast.call_plugin(
@@ -66,5 +72,5 @@
 
 {# A package's selectors do not reach a consumer's project, so there a var asks for the slow models. #}
 {% macro offers_slow_models() %}
-    {{ return(project_name == 'crowdcast' or var('crowdcast_explore') == true) }}
+    {{ return(crowdcast.on_duckdb() and (project_name == 'crowdcast' or var('crowdcast_explore') == true)) }}
 {% endmacro %}

@@ -13,6 +13,7 @@
         'history_hours': [50, 1000000],
         'contest_days': [1, 100000],
         'similarity_percent': [0, 100],
+        'max_job_labels': [1, 1000000000],
         'label_confidence': [51, 99],
         'replacement_percent': [0, 100],
         'replacement_min_rounds': [1, 1000000],

@@ -9,6 +9,10 @@
 ) }}
 {%- endif %}
 
+{%- if execute and subjects and not (crowdcast.on_duckdb() or crowdcast.has_log() or crowdcast.has_labels()) %}
+{{ exceptions.raise_compiler_error('Spark needs tasks or labels. Build events and contests on DuckDB.') }}
+{%- endif %}
+
 {%- if execute and ('challenges' in crowdcast.inputs()) != ('participations' in crowdcast.inputs()) %}
 {{ exceptions.raise_compiler_error('Contests need both --challenges and --participations.') }}
 {%- endif %}

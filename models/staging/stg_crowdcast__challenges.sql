@@ -1,7 +1,4 @@
-{{ config(
-    enabled=crowdcast.has_contests(),
-    pre_hook=before_begin("{{ crowdcast.load_input('challenges') }}")
-) }}
+{{ config(enabled=crowdcast.has_contests(), pre_hook=crowdcast.loading_hook('challenges')) }}
 
 select
     row_fault,

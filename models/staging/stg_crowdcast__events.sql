@@ -1,7 +1,4 @@
-{{ config(
-    enabled=crowdcast.has_events(),
-    pre_hook=before_begin("{{ crowdcast.load_input('events') }}")
-) }}
+{{ config(enabled=crowdcast.has_events(), pre_hook=crowdcast.loading_hook('events')) }}
 
 select
     source_name,

@@ -1,7 +1,4 @@
-{{ config(
-    enabled=crowdcast.has_labels(),
-    pre_hook=before_begin("{{ crowdcast.load_input('gold') }}")
-) }}
+{{ config(enabled=crowdcast.has_labels(), pre_hook=crowdcast.loading_hook('gold')) }}
 
 select
     source_name,

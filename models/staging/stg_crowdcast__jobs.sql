@@ -1,7 +1,4 @@
-{{ config(
-    enabled=crowdcast.has_log(),
-    pre_hook=before_begin("{{ crowdcast.load_input('jobs') }}")
-) }}
+{{ config(enabled=crowdcast.has_log(), pre_hook=crowdcast.loading_hook('jobs')) }}
 
 select
     source_name,
@@ -12,10 +9,10 @@ select
     job_type,
     language,
     entities,
-    cast(n_entities as bigint) as n_entities,
+    {{ crowdcast.whole('n_entities') }} as n_entities,
     created_at,
-    cast(target_tasks as bigint) as target_tasks,
-    cast(target_tokens as bigint) as target_tokens,
+    {{ crowdcast.whole('target_tasks') }} as target_tasks,
+    {{ crowdcast.whole('target_tokens') }} as target_tokens,
     deadline_at,
     closed_at,
     hourly_rate,

@@ -1,7 +1,4 @@
-{{ config(
-    enabled=var.has_var('crowdcast_labels'),
-    pre_hook=before_begin("{{ crowdcast.load_input('labels') }}")
-) }}
+{{ config(enabled=var.has_var('crowdcast_labels'), pre_hook=crowdcast.loading_hook('labels')) }}
 
 select
     source_name,

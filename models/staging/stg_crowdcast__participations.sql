@@ -1,7 +1,4 @@
-{{ config(
-    enabled=crowdcast.has_contests(),
-    pre_hook=before_begin("{{ crowdcast.load_input('participations') }}")
-) }}
+{{ config(enabled=crowdcast.has_contests(), pre_hook=crowdcast.loading_hook('participations')) }}
 
 select
     row_fault,

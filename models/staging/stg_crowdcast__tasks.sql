@@ -1,7 +1,4 @@
-{{ config(
-    enabled=crowdcast.has_log(),
-    pre_hook=before_begin("{{ crowdcast.load_input('tasks') }}")
-) }}
+{{ config(enabled=crowdcast.has_log(), pre_hook=crowdcast.loading_hook('tasks')) }}
 
 select
     rowid as row_id,
@@ -15,8 +12,8 @@ select
     contributor_id,
     submitted_at,
     submitted_at_unread,
-    cast(time_on_task_ms as bigint) as time_on_task_ms,
-    cast(n_tokens as bigint) as n_tokens,
+    {{ crowdcast.whole('time_on_task_ms') }} as time_on_task_ms,
+    {{ crowdcast.whole('n_tokens') }} as n_tokens,
     text_content,
     label,
     gold_label,

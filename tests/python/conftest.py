@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 import crowdcast
-from support import BIN, succeed
+from support import BIN, ROOT, succeed
 
 settings.register_profile(
     "seeded",
@@ -36,6 +36,29 @@ def demo_run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo(demo_run):
     return crowdcast.connect(demo_run[0] / "crowdcast_demo.duckdb")
+
+
+@pytest.fixture(scope="session")
+def repository(tmp_path_factory):
+    """The working tree as a git repository of its own."""
+    folder = tmp_path_factory.mktemp("repository")
+    listed = succeed("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.stdout.splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
+    succeed("git", "init", "--initial-branch=main", cwd=folder)
+    succeed("git", "add", ".", cwd=folder)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+    succeed("git", *author, "commit", "-m", "Test", cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    succeed(BIN / "python", "-m", "build", "--no-isolation", "--outdir", folder, repository)
+    return next(folder.glob("*.whl"))
 
 
 @pytest.fixture

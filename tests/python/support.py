@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -39,6 +40,19 @@ def succeed(*command, **options):
     done = run(*command, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def bare_environment(folder):
+    """A Python with our dependencies. The checkout stays out of reach, as .pth files do not nest."""
+    succeed(sys.executable, "-m", "venv", "--without-pip", folder)
+    site_packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
+    (site_packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin/python"
+
+
+def install(python, requirement):
+    options = ("--no-deps", "--no-build-isolation", "--ignore-installed")
+    succeed(python, "-m", "pip", "install", *options, requirement)
 
 
 def write_csv(path, rows):

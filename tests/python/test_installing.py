@@ -1,7 +1,6 @@
 """The three ways to install: a wheel, a git URL, and `dbt deps`."""
 
 import shutil
-import sys
 import sysconfig
 from pathlib import Path
 
@@ -9,23 +8,18 @@ import duckdb
 import pytest
 
 import crowdcast
-from support import BIN, ROOT, job_log, rows, run, succeed, value, write_csv
-
-
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """The working tree as a git repository of its own."""
-    folder = tmp_path_factory.mktemp("repository")
-    listed = succeed("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in listed.stdout.splitlines():
-        if (ROOT / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
-    succeed("git", "init", "--initial-branch=main", cwd=folder)
-    succeed("git", "add", ".", cwd=folder)
-    author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
-    succeed("git", *author, "commit", "-m", "Test", cwd=folder)
-    return folder
+from support import (
+    BIN,
+    ROOT,
+    bare_environment,
+    install,
+    job_log,
+    rows,
+    run,
+    succeed,
+    value,
+    write_csv,
+)
 
 
 def files_in(folder):
@@ -34,19 +28,13 @@ def files_in(folder):
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
-    repository, tmp_path, route
+    repository, wheel, tmp_path, route
 ):
-    requirement = f"git+{repository.as_uri()}"
-    if route == "wheel":
-        succeed(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
-        (requirement,) = tmp_path.glob("*.whl")
     environment = tmp_path / "venv"
-    succeed(sys.executable, "-m", "venv", "--without-pip", environment)
+    install(
+        bare_environment(environment), wheel if route == "wheel" else f"git+{repository.as_uri()}"
+    )
     site_packages = Path(sysconfig.get_path("purelib", vars={"base": environment}))
-    # Borrow the dependencies. The checkout stays out of reach, as .pth files do not nest.
-    (site_packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    options = ("--no-deps", "--no-build-isolation", "--ignore-installed")
-    succeed(environment / "bin/python", "-m", "pip", "install", *options, requirement)
 
     work = tmp_path / "work"
     work.mkdir()

@@ -11,9 +11,15 @@ Result = TypeVar("Result")
 CHUNKS_PER_THREAD = 8
 
 
+def cores() -> int:
+    """Spark tells a worker its share of the machine through OMP_NUM_THREADS."""
+    if (stated := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
+        return int(stated)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def map_rows(function: Callable[[Row], Result], rows: Sequence[Row]) -> list[Result]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = min(cores or 1, len(rows))
+    threads = min(cores(), len(rows))
     if threads <= 1:
         return [function(row) for row in rows]
     size = -(-len(rows) // (threads * CHUNKS_PER_THREAD))

@@ -23,8 +23,8 @@ hourly_logs as (
         job_id,
         hour_at,
         count(duration_ms) as n_timed,
-        sum(cast(1e6 * ln(duration_ms) as bigint)) as sum_of_logs,
-        sum(cast(1e6 * ln(duration_ms) * ln(duration_ms) as bigint)) as sum_of_squares
+        sum({{ crowdcast.whole('1e6 * ln(duration_ms)') }}) as sum_of_logs,
+        sum({{ crowdcast.whole('1e6 * ln(duration_ms) * ln(duration_ms)') }}) as sum_of_squares
     from tasks
     group by job_id, hour_at
 
@@ -81,6 +81,6 @@ select
     job_id,
     hour_at,
     longest_plausible_ms,
-    cast(sum(total_ms) over so_far / sum(n_tasks) over so_far as bigint) as mean_plausible_ms
+    {{ crowdcast.whole('sum(total_ms) over so_far / sum(n_tasks) over so_far') }} as mean_plausible_ms
 from hourly_plausible
 window so_far as (partition by job_id order by hour_at)

@@ -1,6 +1,6 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
-{%- set earliest = "timestamptz '" ~ var('crowdcast_earliest_year') | int ~ "-01-01 00:00:00+00'" %}
+{%- set earliest = crowdcast.earliest_time() %}
 
 with jobs as (
 
@@ -43,12 +43,11 @@ ranked as (
         *,
         row_number() over (
             partition by job_id, row_fault
-            order by
-                closed_at desc nulls last, target_tasks desc nulls last,
-                deadline_at desc nulls last, target_tokens desc nulls last,
-                created_at asc, hourly_rate asc, n_entities asc, job_type asc, language asc,
-                reward asc, readability asc, title asc, description asc,
-                unread_values asc, source_name asc
+            order by {{ crowdcast.nulls_last([
+                'closed_at desc', 'target_tasks desc', 'deadline_at desc', 'target_tokens desc',
+                'created_at', 'hourly_rate', 'n_entities', 'job_type', 'language', 'reward', 'readability',
+                'title', 'description', 'unread_values', 'source_name',
+            ]) }}
         ) as copy_number
     from without_placeholders
 

@@ -1,6 +1,6 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
-{%- set earliest = "timestamptz '" ~ var('crowdcast_earliest_year') | int ~ "-01-01 00:00:00+00'" %}
+{%- set earliest = crowdcast.earliest_time() %}
 {%- set as_of = crowdcast.time_literal(crowdcast.given_as_of()) %}
 {#- A day's grace allows for a clock, or a zone, that is set wrong. #}
 {%- set tomorrow = crowdcast.add_hours(crowdcast.time_literal(run_started_at), 24) %}
@@ -130,10 +130,10 @@ copies as (
         tasks.row_id,
         row_number() over (
             partition by tasks.job_id, tasks.task_id
-            order by
-                tasks.submitted_at asc, tasks.time_on_task_ms desc nulls last,
-                tasks.contributor_id asc, tasks.item_id asc, tasks.label asc, tasks.reward asc,
-                tasks.n_tokens asc, tasks.text_content asc, tasks.source_name asc
+            order by {{ crowdcast.nulls_last([
+                'submitted_at', 'time_on_task_ms desc', 'contributor_id', 'item_id', 'label', 'reward',
+                'n_tokens', 'text_content', 'gold_label', 'unread_values', 'platform', 'source_name',
+            ]) }}
         ) as copy_number
     from dated
     inner join repeated_ids

@@ -21,16 +21,28 @@ tasks as (
 
 ),
 
+jobs as (
+
+    select
+        job_id,
+        sum(count(time_on_task_ms)) over () > 0 as log_has_durations,
+        count(n_tokens) > 0 as job_has_text,
+        1 - count(time_on_task_ms) / count(*) as untimed_share
+    from tasks
+    group by job_id
+
+),
+
 measured as (
 
     select
-        *,
-        n_tokens * 60000e0 as token_ms,
-        count(time_on_task_ms) over () > 0 as log_has_durations,
-        count(n_tokens) over (partition by job_id) > 0 as job_has_text,
-        avg(case when time_on_task_ms is null then 1e0 else 0 end)
-            over (partition by job_id) as untimed_share
+        tasks.*,
+        tasks.n_tokens * 60000e0 as token_ms,
+        jobs.log_has_durations,
+        jobs.job_has_text,
+        jobs.untimed_share
     from tasks
+    inner join jobs on tasks.job_id = jobs.job_id
 
 ),
 

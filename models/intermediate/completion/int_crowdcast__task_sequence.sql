@@ -1,8 +1,21 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
+-- Tasks are numbered within their hour, so that no single process has to sort a whole job.
+with hourly as (
+
+    select
+        job_id,
+        hour_at,
+        cast(sum(tasks) over (partition by job_id order by hour_at) - tasks as bigint) as tasks_before
+    from {{ ref('int_crowdcast__active_hours') }}
+
+)
+
 select
-    job_id,
-    submitted_at,
-    row_number() over (partition by job_id order by submitted_at) as task_number,
-    count(*) over (partition by job_id order by submitted_at) as tasks_done
-from {{ ref('crowdcast__tasks') }}
+    tasks.job_id,
+    tasks.submitted_at,
+    hourly.tasks_before + row_number() over in_hour as task_number,
+    hourly.tasks_before + count(*) over in_hour as tasks_done
+from {{ ref('crowdcast__tasks') }} as tasks
+inner join hourly on tasks.job_id = hourly.job_id and tasks.hour_at = hourly.hour_at
+window in_hour as (partition by tasks.job_id, tasks.hour_at order by tasks.submitted_at)

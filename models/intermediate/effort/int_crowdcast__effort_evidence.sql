@@ -139,7 +139,7 @@ described as (
         earlier.readability,
         earlier.job_type = jobs.job_type as is_own_type,
         dense_rank() over (partition by measured.job_id order by earlier.job_type) as type_number,
-        dense_rank() over (partition by measured.job_id order by earlier.language)
+        dense_rank() over (partition by measured.job_id order by earlier.language nulls last)
             as language_number,
         row_number() over (
             partition by measured.job_id

@@ -1,13 +1,19 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
-with estimates as (
+with evidence as (
+
+    select {{ crowdcast.spread() }} * from {{ ref('int_crowdcast__effort_evidence') }}
+
+),
+
+estimates as (
 
     select
         job_id,
         n_earlier_jobs,
         n_earlier_of_type,
         crowdcast_effort(jobs) as estimate
-    from {{ ref('int_crowdcast__effort_evidence') }}
+    from evidence
 
 )
 

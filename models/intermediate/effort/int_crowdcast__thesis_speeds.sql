@@ -92,7 +92,7 @@ candidates as (
         *,
         (
             (sum(intercept) over fit - 2 * sum(intercept) over slower) / intercept
-            + 2 * count(*) over slower - n_earlier_jobs
+            - n_earlier_jobs + 2 * count(*) over slower
         ) / n_earlier_jobs as mape
     from intercepts
     window

@@ -61,13 +61,11 @@ classes as (
         folds.fold,
         used.label as truth,
         count(*) over (partition by used.job_id, folds.fold) as n_classes,
-        1 + (
-            select count(*) from gold
-            where gold.job_id = used.job_id and gold.fold = folds.fold and gold.label = used.label
-        ) as prior_count
+        1 + count(gold.item_id) as prior_count
     from used
-    inner join gold_folds as folds
-        on used.job_id = folds.job_id
+    inner join gold_folds as folds on used.job_id = folds.job_id
+    left join gold on used.job_id = gold.job_id and folds.fold = gold.fold and used.label = gold.label
+    group by used.job_id, folds.fold, used.label
 
 ),
 
@@ -92,10 +90,10 @@ class_scores as (
         classes.fold,
         votes.item_id,
         classes.truth as label,
-        max(ln(classes.prior_count)) + sum(cast(1e6 * votes.weight / 720720 * ln(
+        max(ln(classes.prior_count)) + sum(round(1e6 * votes.weight / 720720 * ln(
             (coalesce(on_gold.n_labels, 0) + case when votes.label = classes.truth then 3 else 1 end)
             / (coalesce(seen.n_labels, 0) + classes.n_classes + 2)
-        ) as bigint)) / 1e6 as score
+        ))) / 1e6 as score
     from votes
     inner join classes on votes.job_id = classes.job_id
     left join seen
@@ -138,7 +136,7 @@ select
     job_id,
     fold,
     item_id,
-    first(label order by score desc, label asc) as label
+    min_by(label, (-score, label)) as label
 from class_scores
 group by job_id, fold, item_id
 
@@ -151,7 +149,7 @@ select
     cast(round(
         sum(votes.weight * (try_cast(votes.label as double) - coalesce(offsets.rating_offset, 0)))
         / sum(votes.weight), 6
-    ) as varchar) as label
+    ) as string) as label
 from votes
 inner join rated_folds as folds
     on votes.job_id = folds.job_id

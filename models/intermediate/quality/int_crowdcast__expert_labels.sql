@@ -6,7 +6,7 @@ with given as (
         job_id,
         item_id,
         coalesce(expert_id, '') as expert_id,
-        {{ crowdcast.clean_label('label') }} as label
+        label
     from {{ ref('stg_crowdcast__gold') }}
     where row_fault is null
 
@@ -46,7 +46,7 @@ select
     case
         when
             kinds.kind != 'vectors'
-            or len({{ crowdcast.label_numbers('combined.label') }}) = kinds.n_dimensions
+            or {{ crowdcast.label_dimensions('combined.label') }} = kinds.n_dimensions
             then {{ crowdcast.label_of_kind('combined.label', 'kinds.kind') }}
     end as label
 from combined

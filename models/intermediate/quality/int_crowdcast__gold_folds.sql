@@ -23,11 +23,11 @@ gold as (
         item_id,
         case
             when kind = 'ratings'
-                then cast(round(sum(n_experts * try_cast(label as double)) / sum(n_experts), 9) as varchar)
+                then cast(round(sum(n_experts * try_cast(label as double)) / sum(n_experts), 9) as string)
             when count(case when place = 1 then 1 end) = 1
                 then max(case when place = 1 then label end)
         end as label,
-        1 + row_number() over (partition by job_id order by hash(item_id), item_id) % 2 as half
+        1 + row_number() over (partition by job_id order by {{ crowdcast.shuffled(['item_id']) }}) % 2 as half
     from expert_votes
     group by job_id, item_id, kind
 

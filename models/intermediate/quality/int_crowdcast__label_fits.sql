@@ -18,19 +18,29 @@ gold as (
     select
         job_id,
         fold,
-        list({{ crowdcast.struct_of({'item_id': 'item_id', 'label': 'label'}) }})
+        array_agg({{ crowdcast.struct_of({'item_id': 'item_id', 'label': 'label'}) }})
         filter (where is_known) as gold
     from {{ ref('int_crowdcast__gold_folds') }}
     group by job_id, fold
 
+),
+
+fits as (
+
+    select {{ crowdcast.spread() }}
+        jobs.job_id,
+        coalesce(gold.fold, 0) as fold,
+        jobs.labels,
+        gold.gold,
+        case when kinds.kind in ('ratings', 'vectors') then 'numeric' else 'auto' end as label_method
+    from jobs
+    inner join {{ ref('crowdcast__label_kinds') }} as kinds on jobs.job_id = kinds.job_id
+    left join gold on jobs.job_id = gold.job_id
+
 )
 
 select
-    jobs.job_id,
-    coalesce(gold.fold, 0) as fold,
-    crowdcast_infer_labels(
-        jobs.labels, gold.gold, case when kinds.kind in ('ratings', 'vectors') then 'numeric' else 'auto' end
-    ) as verdict
-from jobs
-inner join {{ ref('crowdcast__label_kinds') }} as kinds on jobs.job_id = kinds.job_id
-left join gold on jobs.job_id = gold.job_id
+    job_id,
+    fold,
+    crowdcast_infer_labels(labels, gold, label_method) as verdict
+from fits

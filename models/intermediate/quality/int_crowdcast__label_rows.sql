@@ -22,6 +22,18 @@ with given as (
 
 ),
 
+-- A job's labels are judged together, in one process's memory.
+oversized as (
+
+    select
+        job_id as oversized_job_id,
+        count(*) as n_in_job
+    from given
+    group by job_id
+    having count(*) > {{ var('crowdcast_max_job_labels') | int }}
+
+),
+
 screened as (
 
     select
@@ -31,19 +43,21 @@ screened as (
         contributor_id,
         task_id,
         submitted_at,
-        {{ crowdcast.clean_label('label') }} as label,
-        {{ crowdcast.clean_label('gold_label') }} as gold_label,
+        label,
+        gold_label,
         case
             when row_fault is not null then 'malformed_row'
             when skipped then 'skipped'
             when job_id is null then 'missing_job_id'
             when item_id is null then 'missing_item_id'
             when contributor_id is null then 'missing_contributor_id'
-            when coalesce(trim(label), '') = '' then 'missing_label'
+            when label is null then 'missing_label'
             when submitted_at > {{ crowdcast.time_literal(crowdcast.given_as_of()) }}
                 then 'after_as_of'
+            when n_in_job is not null then 'job_too_large'
         end as reason
     from given
+    left join oversized on given.job_id = oversized.oversized_job_id
 
 ),
 
@@ -53,7 +67,7 @@ copies as (
         *,
         row_number() over (
             partition by job_id, task_id, item_id
-            order by submitted_at, contributor_id, label, gold_label, source_name
+            order by submitted_at nulls last, contributor_id, label, gold_label nulls last, source_name
         ) as copy_number
     from screened
     where reason is null and task_id is not null

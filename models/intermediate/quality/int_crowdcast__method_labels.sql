@@ -70,7 +70,7 @@ select
         when kinds.kind = 'ratings'
             then cast(round(
                 sum(tallies.weight * try_cast(tallies.label as double)) / sum(tallies.weight), 6
-            ) as varchar)
+            ) as string)
         else min(case when tallies.is_leader then tallies.label end)
     end as label
 from tallies
@@ -85,7 +85,7 @@ select
     label_method,
     fold,
     item_id,
-    arg_min(label, (-score, label)) as label
+    min_by(label, (-score, label)) as label
 from weighted_tallies
 group by job_id, label_method, fold, item_id
 

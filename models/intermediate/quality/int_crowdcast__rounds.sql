@@ -13,7 +13,7 @@ with rounds as (
         votes.contributor_id,
         cast(tallies.is_leader as integer) as agreed,
         row_number() over (
-            partition by votes.job_id order by votes.submitted_at, votes.shuffle
+            partition by votes.job_id order by {{ crowdcast.arrival_order('votes') }}
         ) as place_in_job
     from {{ ref('int_crowdcast__votes') }} as votes
     inner join {{ ref('int_crowdcast__tallies') }} as tallies

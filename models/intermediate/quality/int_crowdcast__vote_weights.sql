@@ -15,10 +15,9 @@ with_peers as (
         votes.contributor_id,
         count(*) as n_labels,
         count(case when tallies.n_contributors > 1 then 1 end) as n_compared,
-        coalesce(sum(cast(
-            1e6 * (tallies.weight - votes.weight) / nullif(tallies.item_weight - votes.weight, 0)
-            as bigint
-        )) filter (where tallies.n_contributors > 1), 0) / 1e6 as n_agreed
+        coalesce(sum({{ crowdcast.whole(
+            '1e6 * (tallies.weight - votes.weight) / nullif(tallies.item_weight - votes.weight, 0)'
+        ) }}) filter (where tallies.n_contributors > 1), 0) / 1e6 as n_agreed
     from votes
     inner join {{ ref('int_crowdcast__tallies') }} as tallies
         on
@@ -87,9 +86,9 @@ agreements as (
 
 select
     *,
-    cast(
+    cast(round(
         1 + 1000 * (n_agreed + 2 * (sum(n_agreed) over job + 1) / (sum(n_compared) over job + 2))
-        / (n_compared + 2) as bigint
-    ) as trust
+        / (n_compared + 2)
+    ) as bigint) as trust
 from agreements
 window job as (partition by job_id, label_method, fold)

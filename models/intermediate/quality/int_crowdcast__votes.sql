@@ -14,11 +14,8 @@ with labels as (
 
 )
 
--- Weights are whole numbers, so that equal tallies tie exactly: a vote is 720,720, which
--- repeats can share. Labels without times are
--- put in an arbitrary order that does not depend on the order of the rows.
+-- Weights are whole numbers, so that equal tallies tie exactly: a vote is 720,720, which repeats can share.
 select
     *,
-    cast(720720 / count(*) over (partition by job_id, item_id, contributor_id) as bigint) as weight,
-    hash(item_id, contributor_id, label) as shuffle
+    {{ crowdcast.whole('720720 / count(*) over (partition by job_id, item_id, contributor_id)') }} as weight
 from labels

@@ -6,7 +6,7 @@ with type_hours as (
         coalesce(jobs.job_type, '') as job_type,
         cast({{ crowdcast.seconds('hourly.hour_at') }} / 3600 as bigint) as hour_number,
         -- In millionths, so that the sums below do not depend on their order.
-        cast(1e6 * ln(1 + sum(greatest(hourly.contributors, sign(hourly.tasks)))) as bigint)
+        {{ crowdcast.whole('1e6 * ln(1 + sum(greatest(hourly.contributors, sign(hourly.tasks))))') }}
             as activity
     from {{ ref('crowdcast__job_hourly') }} as hourly
     inner join {{ ref('crowdcast__jobs') }} as jobs on hourly.job_id = jobs.job_id

@@ -1,4 +1,4 @@
-{{ config(alias='busiest_times', enabled=crowdcast.has_log()) }}
+{{ config(alias='busiest_times', enabled=crowdcast.has_log() and crowdcast.on_duckdb()) }}
 
 -- Quarter hours first: every zone is a whole number of them from UTC, and they are far fewer
 -- than tasks.

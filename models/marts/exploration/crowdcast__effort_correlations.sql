@@ -1,4 +1,4 @@
-{{ config(alias='effort_correlations', enabled=crowdcast.has_log()) }}
+{{ config(alias='effort_correlations', enabled=crowdcast.has_log() and crowdcast.on_duckdb()) }}
 
 {%- set pairs = [
     ('effort_hours', 'n_tokens'),

@@ -1,4 +1,4 @@
-{{ config(alias='job_lengths', enabled=crowdcast.has_log()) }}
+{{ config(alias='job_lengths', enabled=crowdcast.has_log() and crowdcast.on_duckdb()) }}
 
 with jobs as (
 

@@ -20,7 +20,7 @@ turns as (
         votes.label,
         weights.trust,
         row_number() over (
-            partition by votes.job_id, votes.item_id order by votes.submitted_at, votes.shuffle
+            partition by votes.job_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
         ) as turn,
         count(*) over (partition by votes.job_id, votes.item_id) as n_given
     from {{ ref('int_crowdcast__votes') }} as votes

@@ -41,7 +41,7 @@ select
     bounded.job_id,
     bounded.contributor_id,
     peers.n_labels,
-    cast(coalesce(bounded.n, 0) as bigint) as n_checked,
+    {{ crowdcast.whole('coalesce(bounded.n, 0)') }} as n_checked,
     bounded.accuracy,
     round(bounded.centre - bounded.margin, 9) as accuracy_lower,
     round(bounded.centre + bounded.margin, 9) as accuracy_upper,

@@ -33,7 +33,7 @@ with_thresholds as (
 
     select
         careers.*,
-        {{ stated / 100 if stated else 'replay.threshold' }} as threshold
+        {{ stated ~ ' / 100' if stated else 'replay.threshold' }} as threshold
     from careers
     left join {{ ref('crowdcast__replacement_replay') }} as replay
         on careers.job_id = replay.job_id and replay.is_recommended

@@ -20,7 +20,7 @@ distinct_labels as (
         label,
         sum(n) as n,
         {{ crowdcast.label_number('label') }} as number_given,
-        len({{ crowdcast.label_numbers('label') }}) as n_dimensions
+        {{ crowdcast.label_dimensions('label') }} as n_dimensions
     from tallies
     group by job_id, label
 

@@ -29,10 +29,9 @@ select
     end as accuracy,
     round(avg(case
         when kind = 'ratings' then abs(try_cast(label as double) - try_cast(truth as double))
-        when kind = 'vectors' then list_avg(list_transform(
-            list_zip({{ crowdcast.label_numbers('label') }}, {{ crowdcast.label_numbers('truth') }}),
-            lambda pair: abs(pair[1] - pair[2])
-        ))
+        when kind = 'vectors' then {{ crowdcast.mean_distance(
+            crowdcast.label_numbers('label'), crowdcast.label_numbers('truth')
+        ) }}
     end), 6) as mae
 from scored
 group by job_id, label_method, kind

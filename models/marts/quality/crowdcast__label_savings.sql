@@ -9,7 +9,7 @@ with turns as (
     select
         votes.*,
         row_number() over (
-            partition by votes.job_id, votes.item_id order by votes.submitted_at, votes.shuffle
+            partition by votes.job_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
         ) as turn
     from {{ ref('int_crowdcast__votes') }} as votes
     inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id

@@ -1,8 +1,8 @@
-{#- On its own, crowdcast keeps the history with the results; in another project, here. #}
+{#- On its own, crowdcast keeps the history with the results; in another project or on Spark, here. #}
 {{ config(
     alias='forecast_history',
     enabled=crowdcast.has_log(),
-    materialized='table' if project_name == 'crowdcast' else 'incremental',
+    materialized='table' if crowdcast.owns_results() else 'incremental',
     incremental_strategy='append',
     on_schema_change='fail',
     full_refresh=false,
