@@ -76,8 +76,8 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "tasks.csv")
+        harness.write_simulated_log(log, 2_600_000, 51, seed)
         with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts from its parent's
-            pool.submit(harness.write_simulated_log, log, 2_600_000, 51, seed).result()
             pool.submit(compare_with_bare_read, log).result()
         log.unlink()
         for name, write in exports.items():

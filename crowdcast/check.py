@@ -2,10 +2,12 @@
 
 import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from crowdcast import engine
 from crowdcast.inputs.loading import Loaded, load_input
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.inputs.schema import DURATION
@@ -44,9 +46,10 @@ def clean(con: duckdb.DuckDBPyConnection, variables: Mapping[str, Any]) -> list[
 
 def check(variables: Mapping[str, Any]) -> str:
     with (
-        tempfile.TemporaryDirectory() as spill,
-        duckdb.connect(config={"temp_directory": spill}) as con,
+        tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
+        duckdb.connect(Path(scratch, "check.duckdb")) as con,
     ):
+        engine.configure(con, None)
         loaded = clean(con, variables)
         lines = [_describe(each) for each in loaded[:MAX_FILES_SHOWN]]
         if len(loaded) > MAX_FILES_SHOWN:

@@ -1,8 +1,10 @@
 """The `crowdcast` command: a thin layer over `dbt build` that computes nothing itself."""
 
 import argparse
+import gc
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,10 +15,13 @@ import yaml
 from crowdcast import project, summary
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.schema import INPUTS
+from crowdcast.results import workspace
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    # dbt makes millions of lasting objects, and searching them for cycles takes a fifth of its time.
+    gc.set_threshold(1_000_000)
     try:
         arguments.command(arguments)
     except CrowdcastError as error:
@@ -25,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    finally:
+        gc.freeze()
     return 0
 
 
@@ -175,7 +182,12 @@ def _run_on_duckdb(
         raise CrowdcastError("--master and --schema are for Spark. Add --target spark.")
     db = Path(arguments.db or variables.get("crowdcast_db", f"{arguments.results_name}.duckdb"))
     variables["crowdcast_db"] = project.as_plain_text(str(db))
-    project.build(variables, _show_progress, selector)
+    with workspace(db) as scratch:
+        tempfile.tempdir = str(scratch)  # for unpacked inputs
+        try:
+            project.build(variables, _show_progress, selector, "duckdb", scratch)
+        finally:
+            tempfile.tempdir = None
     return summary.open_marts(db.expanduser())
 
 
@@ -196,7 +208,8 @@ def _run_on_spark(
     os.environ["CROWDCAST_SPARK_SCHEMA"] = schema
     if arguments.master:
         os.environ["CROWDCAST_SPARK_MASTER"] = arguments.master
-    project.build(variables, _show_progress, selector, target="spark")
+    with tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch:
+        project.build(variables, _show_progress, selector, "spark", Path(scratch))
     return open_marts(schema)
 
 

@@ -8,9 +8,11 @@ from dbt.adapters.duckdb.utils import TargetConfig
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
+from crowdcast import engine
 from crowdcast.errors import CrowdcastError, raised_as
 from crowdcast.inputs.loading import load_input
 from crowdcast.inputs.options import ReadOptions
+from crowdcast.models import check_models
 from crowdcast.notebook import register_functions, table_macros
 from crowdcast.results import Mart, ResultsFile
 
@@ -35,6 +37,13 @@ class Plugin(BasePlugin):
     def load_input(self, name: str, given: Any, table: str, options: dict[str, Any]) -> None:
         with self._con.cursor() as cursor:
             load_input(cursor, name, given, table, ReadOptions(**options))
+
+    def check_models(self, names: list[str]) -> None:
+        check_models(names)
+
+    def configure(self, memory_gb: float | None) -> None:
+        with self._con.cursor() as cursor:
+            engine.configure(cursor, memory_gb)
 
     def open_results(self, path: str, mart_names: list[str]) -> None:
         self.close_results()

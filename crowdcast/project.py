@@ -1,9 +1,9 @@
 """Run the bundled dbt project through dbt's own runner."""
 
+import errno
 import json
 import os
 import re
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,14 @@ from typing import Any
 from crowdcast.errors import CrowdcastError
 
 Progress = Callable[[str], None]
+
+_DISK = "Free some space beside the results: a build needs about five times the size of its input."
+_REMEDIES = {
+    os.strerror(errno.ENOSPC): _DISK,
+    os.strerror(errno.EDQUOT): _DISK,
+    os.strerror(errno.EFBIG): _DISK,
+    "Out of Memory": "Allow more with --vars '{crowdcast_memory_gb: 16}'.",
+}
 
 
 def project_dir() -> Path:
@@ -26,12 +34,9 @@ def as_plain_text(value: str) -> str:
 
 
 def build(
-    variables: Mapping[str, Any],
-    progress: Progress,
-    selector: str = "standard",
-    target: str = "duckdb",
+    variables: Mapping[str, Any], progress: Progress, selector: str, target: str, scratch: Path
 ) -> None:
-    """All that dbt writes, apart from the results, goes to a folder that is then removed."""
+    """All that dbt writes, apart from the results, goes to `scratch`."""
     progress("starting dbt")
     from dbt.cli.main import dbtRunner
 
@@ -44,23 +49,30 @@ def build(
                 name = node.node_name.split("__")[-1]
                 progress(f"[{event.data.index}/{event.data.total}] {name}")
 
-    with tempfile.TemporaryDirectory(prefix="crowdcast-", ignore_cleanup_errors=True) as scratch:
-        os.environ["CROWDCAST_WORK_FILE"] = str(Path(scratch, "crowdcast_work.duckdb"))
-        arguments = [
-            "build",
-            *("--project-dir", str(project_dir())),
-            *("--profiles-dir", str(project_dir() / "profiles")),
-            *("--profile", "crowdcast", "--target", target),
-            *("--target-path", scratch, "--log-path", scratch),
-            *("--log-level", "none", "--log-level-file", "none"),
-            *("--exclude-resource-type", "unit_test"),
-            *("--selector", selector),
-            *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
-            *("--vars", json.dumps(variables, default=str, ensure_ascii=False)),
-        ]
-        outcome = dbtRunner(callbacks=[on_event]).invoke(arguments)
+    os.environ["CROWDCAST_WORK_FILE"] = str(Path(scratch, "crowdcast_work.duckdb"))
+    arguments = [
+        "build",
+        *("--project-dir", str(project_dir())),
+        *("--profiles-dir", str(project_dir() / "profiles")),
+        *("--profile", "crowdcast", "--target", target),
+        *("--target-path", str(scratch), "--log-path", str(scratch)),
+        *("--log-level", "none", "--log-level-file", "none"),
+        *("--exclude-resource-type", "unit_test"),
+        *("--selector", selector),
+        *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
+        *("--vars", json.dumps(variables, default=str, ensure_ascii=False)),
+    ]
+    outcome = dbtRunner(callbacks=[on_event]).invoke(arguments)
     if not outcome.success:
-        raise CrowdcastError("\n".join(dict.fromkeys(_failures(outcome))))
+        raise CrowdcastError(_with_remedy("\n".join(dict.fromkeys(_failures(outcome)))))
+
+
+def _with_remedy(message: str) -> str:
+    """A full disk or memory fails many models at once, each in its own words."""
+    for cause, remedy in _REMEDIES.items():
+        if cause in message:
+            return f"{cause}. {remedy} The last results are unchanged."
+    return message
 
 
 def _failures(outcome: Any) -> list[str]:

@@ -5,8 +5,8 @@ So a reader never blocks a build, and a build that fails or is killed leaves the
 
 import os
 import shutil
-from collections.abc import Collection, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +49,42 @@ def attach_results(
         raise CrowdcastError(f"{path} cannot be opened as a DuckDB database: {error}") from error
 
 
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """One build at a time. The same process may take the lock again."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{path}.lock", timeout=0, thread_local=False, is_singleton=True)
+        lock.acquire()
+    except Timeout as error:
+        raise CrowdcastError(
+            f"Another build is writing {path}. Try again when it has finished."
+        ) from error
+    except OSError as error:
+        raise CrowdcastError(f"Cannot write to {path.parent}: {error}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def workspace(results: Path) -> Iterator[Path]:
+    """A private folder for one build, beside the results, so the next clears what a kill left."""
+    path = results.expanduser().resolve()
+    folder = path.with_name(f".{path.name}.work")
+    with _locked(path):
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            folder.mkdir(mode=0o700)
+        except OSError as error:
+            raise CrowdcastError(f"Cannot write to {path.parent}: {error}") from error
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 class ResultsFile:
     """One build's hold on the results: other builds and writers are kept out until `close`."""
 
@@ -61,7 +97,7 @@ class ResultsFile:
 
     def open(self, mart_names: Collection[str]) -> None:
         try:
-            self._lock()
+            self._cleanup.enter_context(_locked(self._path))
             self._existed = self._path.exists() and self._path.stat().st_size > 0
             if self._existed:
                 self._fold_in_log()
@@ -99,18 +135,6 @@ class ResultsFile:
 
     def _sibling(self, suffix: str) -> Path:
         return self._path.with_name(self._path.name + suffix)
-
-    def _lock(self) -> None:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self._sibling(".lock"), timeout=0, thread_local=False)
-            self._cleanup.enter_context(lock)
-        except Timeout as error:
-            raise CrowdcastError(
-                f"Another build is writing {self._path}. Try again when it has finished."
-            ) from error
-        except OSError as error:
-            raise CrowdcastError(f"Cannot write to {self._path.parent}: {error}") from error
 
     def _fold_in_log(self) -> None:
         """A writer that crashed left changes in a log, which would not match the next file."""

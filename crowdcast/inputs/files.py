@@ -7,6 +7,7 @@ import tempfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO
@@ -45,6 +46,28 @@ def by_dataset(files: list[Path]) -> dict[Path, list[Path]]:
         folder = re.sub(DATASET_PART, "", file.absolute().as_posix())
         groups[file if folder == file.absolute().as_posix() else Path(folder)].append(file)
     return groups
+
+
+@contextmanager
+def unchanged(paths: list[Path]) -> Iterator[None]:
+    """Half of an old file and half of a new one is neither, whether or not it can be parsed."""
+    before = list(map(_stamp, paths))
+    try:
+        yield
+    finally:
+        for path, stamp in zip(paths, before, strict=True):
+            if _stamp(path) != stamp:
+                raise CrowdcastError(
+                    f"{path} changed while it was read. Build again once it is complete. A program "
+                    "that writes it should write under another name, and rename at the end."
+                )
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
 
 
 def _is_data(path: PurePath) -> bool:

@@ -7,7 +7,7 @@ import csv
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +16,7 @@ import duckdb
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs import reconciling
-from crowdcast.inputs.files import by_dataset, find_files, unpack
+from crowdcast.inputs.files import by_dataset, find_files, unchanged, unpack
 from crowdcast.inputs.first_pass import create_table, insert_rows
 from crowdcast.inputs.matching import Match, check_mapping, known_names, match_columns
 from crowdcast.inputs.numbers import MILLISECONDS, Notation, read_numbers
@@ -47,15 +47,38 @@ def load_input(
     check_mapping(options.columns)
     create_table(con, name, target)
     loaded: dict[str, Loaded] = {}
-    for place in places(given):
-        for table in _tables(con, name, place, known_names(name, options.columns)):
+    known = known_names(name, options.columns)
+
+    def load(tables: Iterable[Table]) -> None:
+        for table in tables:
             if table.name not in loaded:
-                with _naming_failures(table.name):
-                    loaded[table.name] = _load_table(name, table, target, options)
+                loaded[table.name] = _load_table(name, table, target, options)
+
+    for place in places(given):
+        sources = by_dataset(find_files(place))
+        if not sources:
+            with _naming_failures(place):
+                load([_relation(con, name, place)])
+        for source, paths in sources.items():
+            with (
+                unchanged(paths),
+                _naming_failures(str(source)),
+                tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
+            ):
+                load(_tables(con, source, paths, known, Path(scratch)))
 
     _second_pass(con, name, target, loaded, options)
     matches = {source: each.match for source, each in loaded.items()}
-    refuse_unreadable(lambda *query: con.execute(*query).fetchall(), name, target, matches, options)
+    try:
+        refuse_unreadable(
+            lambda *query: con.execute(*query).fetchall(), name, target, matches, options
+        )
+    except CrowdcastError:
+        if one_row(con, "select current_setting('preserve_insertion_order')")[0]:
+            raise
+        # The refusal names rows by number, so read them again in the file's own order.
+        con.execute("set preserve_insertion_order = true")
+        return load_input(con, name, given, target, options)
     _reconcile(con, name, target, list(matches.values()))
     return list(loaded.values())
 
@@ -86,25 +109,20 @@ def nothing_at(name: str, place: str) -> CrowdcastError:
     )
 
 
+def _relation(con: duckdb.DuckDBPyConnection, name: str, place: str) -> Table:
+    if table := open_relation(con, place):
+        return table
+    raise nothing_at(name, place)
+
+
 def _tables(
-    con: duckdb.DuckDBPyConnection, name: str, place: str, known: set[str]
+    con: duckdb.DuckDBPyConnection, source: Path, paths: list[Path], known: set[str], scratch: Path
 ) -> Iterator[Table]:
-    """Each can be read only until the next is asked for."""
-    sources = by_dataset(find_files(place))
-    if not sources:
-        if not (relation := open_relation(con, place)):
-            raise nothing_at(name, place)
-        yield relation
-    for source, paths in sources.items():
-        with (
-            _naming_failures(str(source)),
-            tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
-        ):
-            if paths != [source]:
-                yield open_parquet(con, str(source), paths)
-                continue
-            for file in unpack(source, Path(scratch)):
-                yield from open_file(con, file, known, Path(scratch))
+    if paths != [source]:
+        yield open_parquet(con, str(source), paths)
+    else:
+        for file in unpack(source, scratch):
+            yield from open_file(con, file, known, scratch)
 
 
 @contextmanager
@@ -147,7 +165,7 @@ def _second_pass(
         con, f"select {', '.join(f'count({each.name}_unread)' for each in parsed)} from {target}"
     )
     unread = {column for column, count in zip(parsed, counts, strict=True) if count}
-    if times := [column.name for column in parsed if column in unread and column.kind is Kind.TIME]:
+    if times := [column for column in parsed if column in unread and column.kind is Kind.TIME]:
         read_times(
             con, target, times, {source: each.clock for source, each in loaded.items()}, options
         )

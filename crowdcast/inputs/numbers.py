@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.inputs.schema import Column, Kind
+from crowdcast.inputs.schema import Column, Kind, unread_cells
 from crowdcast.sql import literal
 
 MILLISECONDS = {
@@ -43,11 +43,6 @@ def read_numbers(
     notations: Mapping[str, Notation],
     options: ReadOptions,
 ) -> None:
-    unread = " union all ".join(
-        f"select rowid as row_id, source_name, '{column.name}' as field, {column.name}_unread as text, "
-        f"'{column.kind.name}' as kind from {table} where {column.name}_unread is not null"
-        for column in columns
-    )
     # 1,234 and 1.234 may be a thousand or a fraction. Any other value shows its decimal mark.
     con.execute(rf"""
         create or replace temp table spelled as
@@ -60,7 +55,7 @@ def read_numbers(
             select *, unnest(regexp_extract(
                 regexp_replace(lower(text), '[\p{{Z}}''’]', '', 'g'), {literal(_PATTERN)}, ['digits', 'unit']
             ))
-            from ({unread})
+            from ({unread_cells(table, columns)})
         )
     """)  # noqa: RUF001
     marks = _decimal_marks(con, table, columns, notations, options)

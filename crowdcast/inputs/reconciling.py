@@ -32,7 +32,8 @@ def number_anonymous_contributors(con: duckdb.DuckDBPyConnection, table: str) ->
     con.execute(f"""
         update {table} as task set contributor_id = 'anonymous-' || person.number
         from (
-            select contributor_id, row_number() over (order by min(submitted_at), min(task_id)) as number
+            select contributor_id,
+                row_number() over (order by min(submitted_at), min(task_id), contributor_id) as number
             from {table} where starts_with(contributor_id, '{ANONYMOUS}') group by contributor_id
         ) as person
         where task.contributor_id = person.contributor_id

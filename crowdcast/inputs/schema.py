@@ -1,5 +1,6 @@
 """The columns of each input, and the other names that they go by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -127,3 +128,12 @@ INPUTS = {
     ),
 }
 EXPORT_INPUTS = ("tasks", "labels")  # those that a platform's export can be
+
+
+def unread_cells(table: str, columns: Sequence[Column]) -> str:
+    """A query of what the first pass left as text, for the second."""
+    return " union all ".join(
+        f"select rowid as row_id, source_name, '{column.name}' as field, {column.name}_unread as text, "
+        f"'{column.kind.name}' as kind from {table} where {column.name}_unread is not null"
+        for column in columns
+    )

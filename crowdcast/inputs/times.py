@@ -13,6 +13,7 @@ import pyarrow as pa
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.dates import first_in_doubt, possible_orders, read_date
 from crowdcast.inputs.options import ReadOptions
+from crowdcast.inputs.schema import Column, unread_cells
 from crowdcast.sql import literal
 
 # Hours ahead of UTC. CST and IST are left out: each names zones half a world apart.
@@ -52,15 +53,10 @@ class Clock:
 def read_times(
     con: duckdb.DuckDBPyConnection,
     table: str,
-    columns: Sequence[str],
+    columns: Sequence[Column],
     clocks: Mapping[str, Clock],
     options: ReadOptions,
 ) -> None:
-    unread = " union all ".join(
-        f"select rowid as row_id, source_name, '{column}' as field, {column}_unread as text "
-        f"from {table} where {column}_unread is not null"
-        for column in columns
-    )
     con.execute(rf"""
         create or replace temp table spelled as
         select * exclude (text, part), part.* exclude (day, year), part.day || part.year as day,
@@ -71,7 +67,7 @@ def read_times(
             select *, regexp_extract(
                 regexp_replace(text, '\p{{Z}}', ' ', 'g'), {literal(_PATTERN)}, {_GROUPS}, 'i'
             ) as part
-            from ({unread})
+            from ({unread_cells(table, columns)})
         )
     """)
     found = con.execute(
@@ -83,8 +79,8 @@ def read_times(
 
     for column in columns:
         con.execute(f"""
-            update {table} set {column} = parsed.moment, {column}_unread = null
-            from ({_MOMENTS} where field = '{column}') as parsed
+            update {table} set {column.name} = parsed.moment, {column.name}_unread = null
+            from ({_MOMENTS} where field = '{column.name}') as parsed
             where rowid = parsed.row_id and parsed.moment is not null
         """)
     con.execute("drop table spelled")

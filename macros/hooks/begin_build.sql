@@ -9,7 +9,9 @@
                 'There is no var ' ~ name ~ '. After crowdcast_ comes one of: ' ~ known | sort | join(', ') ~ '.'
             ) %}
         {% endfor %}
+        {% do crowdcast.call_plugin('check_models', names=crowdcast.list_setting('models')) %}
         {% if crowdcast.publishes() %}
+            {% do crowdcast.call_plugin('configure', memory_gb=var('crowdcast_memory_gb') | int) %}
             {% do crowdcast.call_plugin(
                 'open_results',
                 path=var('crowdcast_db'),

@@ -1,6 +1,7 @@
 {# Every var but the inputs, with its value. Stops at the first value that is not allowed. #}
 {% macro settings() %}
     {% set ranges = {
+        'memory_gb': [0, 100000],
         'earliest_year': [1900, 2100],
         'stray_days': [1, 100000],
         'max_span_years': [1, 200],
@@ -27,7 +28,6 @@
         'alert_fast_percent': [0, 100],
     } %}
     {% set choices = {
-        'models': ['persistence', 'seasonal_naive', 'holt_winters', 'sarima', 'sarimax', 'auto'],
         'metrics': ['hours', 'tasks'],
         'sarimax_regressors': ['contributors', 'tokens', 'tasks'],
     } %}
@@ -86,6 +86,7 @@
     {% endif %}
     {% set as_of = crowdcast.given_as_of() %}
     {% do values.update({
+        'models': crowdcast.list_setting('models'),
         'contest_models': crowdcast.contest_models(),
         'contest_cutoffs': crowdcast.contest_cutoffs() | map('string') | list,
         'label_kinds': kinds,

@@ -1,11 +1,12 @@
 """Run a model on a window, falling back until the forecast is finite and sane."""
 
-import logging
 from typing import NamedTuple
 
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.auto.totals import total_of_bounds
+from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.registry import MODELS, parse_model
 from crowdcast_udfs.window import CannotFitError, Forecast, Order, Window
 
@@ -15,8 +16,6 @@ MAX_POINTS = 1_000_000
 # A forecast this many times the series' range away from it is an explosion, not a trend.
 MAX_REACH = 10.0
 LARGEST = float(np.finfo(np.float64).max)
-
-logger = logging.getLogger(__name__)
 
 
 class Outcome(NamedTuple):
@@ -44,14 +43,17 @@ def forecast(model: str, window: Window) -> Outcome:
                 _check_sanity(result, np.inf if MODELS[name].reads_crowd else reach, low, high)
                 break
             except CannotFitError as reason:
-                status = str(reason)
+                status = status if status == "failed" else str(reason)
             except Exception:
-                logger.exception("%s failed on a series of %d points", name, len(window.y))
+                log_failure(f"The model {name}")
                 status = "failed"
             name = fallback
         else:
             result = MODELS[name].load()(window)
-    return Outcome(_clip(result, 0.0 if low >= 0 else -LARGEST), name, status)
+    result = _clip(result, 0.0 if low >= 0 else -LARGEST)
+    if window.crowd and not result.total:  # the outlooks need one, also from a fallback
+        result = result._replace(total=total_of_bounds(result))
+    return Outcome(result, name, status)
 
 
 def _check_arguments(window: Window) -> None:

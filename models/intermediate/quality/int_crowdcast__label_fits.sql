@@ -1,4 +1,4 @@
-{{ config(enabled=crowdcast.has_labels()) }}
+{{ config(enabled=crowdcast.has_labels(), post_hook="{{ crowdcast.add_label_batches() }}") }}
 
 -- The steps that hold a whole job in memory run one after another.
 -- depends_on: {{ ref('int_crowdcast__dawid_skene_fits') }}
@@ -9,6 +9,7 @@ with jobs as (
         job_id,
         {{ crowdcast.label_list() }} as labels
     from {{ ref('int_crowdcast__votes') }}
+    where {{ crowdcast.in_label_batch('job_id') }}
     group by job_id
 
 ),

@@ -1,8 +1,9 @@
-{{ config(enabled=crowdcast.has_labels()) }}
+{%- set is_own_input = var.has_var('crowdcast_labels') -%}
+{{ config(enabled=crowdcast.has_labels(), materialized='table' if is_own_input else 'view') }}
 
 with given as (
 
-    {% if var.has_var('crowdcast_labels') -%}
+    {% if is_own_input -%}
         select * from {{ ref('stg_crowdcast__labels') }}
     {%- else -%}
         select
@@ -61,6 +62,33 @@ screened as (
 
 ),
 
+-- Labels that come from tasks have no repeats left.
+repeated_ids as (
+
+    select
+        job_id,
+        task_id,
+        item_id
+    from screened
+    where {{ is_own_input | lower }} and reason is null and task_id is not null
+    group by job_id, task_id, item_id
+    having count(*) > 1
+
+),
+
+marked as (
+
+    select
+        screened.*,
+        repeated_ids.job_id is not null and screened.reason is null as is_repeated
+    from screened
+    left join repeated_ids
+        on
+            screened.job_id = repeated_ids.job_id and screened.task_id = repeated_ids.task_id
+            and screened.item_id = repeated_ids.item_id
+
+),
+
 copies as (
 
     select
@@ -69,13 +97,13 @@ copies as (
             partition by job_id, task_id, item_id
             order by submitted_at nulls last, contributor_id, label, gold_label nulls last, source_name
         ) as copy_number
-    from screened
-    where reason is null and task_id is not null
+    from marked
+    where {{ is_own_input | lower }} and is_repeated
 
 )
 
 {% for rows, reason in [
-    ('screened where reason is not null or task_id is null', 'reason'),
+    ('marked where not is_repeated', 'reason'),
     ('copies', "case when copy_number > 1 then 'duplicate' end"),
 ] -%}
     select

@@ -161,3 +161,29 @@ where
     and pay.expected_hourly_wage < pay.fair_wage
     -- Nobody is accused on durations borrowed from other kinds of work.
     and (pay.hourly_wage is not null or effort.basis = 'jobs_of_its_type')
+
+union all
+
+select
+    job_id,
+    'model_failed' as alert,
+    concat(
+        'The model ', min(model), ' raised an error, which the build printed. ',
+        'Forecasts come from a simpler model, and a failed effort estimate is left empty.'
+    ) as message
+from (
+    select
+        runs.job_id,
+        runs.model
+    from {{ ref('int_crowdcast__live_runs') }} as runs
+    where runs.run.fit.status = 'failed'
+
+    union all
+
+    select
+        effort.job_id,
+        'of effort' as model
+    from {{ ref('crowdcast__job_effort') }} as effort
+    where effort.basis = 'failed'
+) as failures
+group by job_id

@@ -23,6 +23,7 @@ select
     'auto' as model,
     jobs.status,
     case
+        when times.at_launch is null then 'failed'
         when jobs.size_tasks is null then 'no_target'
         when times.n_earlier_of_type > 0 then 'jobs_of_its_type'
         when times.n_earlier_jobs > 0 then 'jobs_of_other_types'

@@ -62,7 +62,7 @@ models:
       - {name: n_dimensions, description: "The length of each label, if all are lists of numbers."}
 
   - name: crowdcast__rejected_labels
-    description: One row per row of labels or gold that is not used.
+    description: One row per row of labels or gold that is not used, and per job whose fit failed.
     columns:
       - {name: input_name, description: labels or gold.}
       - {name: reason, description: Why the row is not used.}

@@ -39,3 +39,20 @@ select
     label
 from {{ ref('stg_crowdcast__gold') }}
 where row_fault is not null
+
+union all
+
+select distinct
+    'labels' as input_name,
+    'fit_failed' as reason,
+    job_id,
+    null as item_id,
+    null as contributor_id,
+    null as label
+from (
+    {% for fits in ['int_crowdcast__label_fits', 'int_crowdcast__dawid_skene_fits'] -%}
+        select job_id from {{ ref(fits) }}
+        where (verdict).has_failed
+        {{ 'union all' if not loop.last }}
+    {% endfor -%}
+) as failures

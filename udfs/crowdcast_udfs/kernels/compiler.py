@@ -1,6 +1,7 @@
 """How kernels are compiled: once per install, and without the GIL so that threads help."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 from numba import njit
@@ -9,7 +10,11 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    """The cache goes beside the source or, in a read-only install, in the user's cache folder."""
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # with nowhere to write, each process compiles for itself
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

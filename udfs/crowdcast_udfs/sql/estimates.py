@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from crowdcast_udfs.auto import effort, finish, totals
 from crowdcast_udfs.auto.fitted import coefficients
+from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.sql import arrow
 
 
@@ -28,7 +29,13 @@ def crowdcast_finish(state: pa.Array) -> pa.Array:
 
 def crowdcast_effort(jobs: pa.Array) -> pa.Array:
     fitted = coefficients("effort")
-    estimates = [effort.predict(fitted, row) for row in arrow.read_list_structs(jobs)]
+    estimates = []
+    for row in arrow.read_list_structs(jobs):
+        try:
+            estimates.append(effort.predict(fitted, row))
+        except Exception:
+            log_failure("The effort estimate")
+            estimates.append(effort.Estimate(np.nan, np.nan, np.nan, np.nan))
     return arrow.struct(
         {
             name: arrow.finite([getattr(estimate, name) for estimate in estimates])

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.parallel import map_rows
 from crowdcast_udfs.quality import categories, fingerprints, numbers, stopping
 from crowdcast_udfs.quality.votes import Codes, arrange
@@ -20,7 +21,8 @@ VERDICT_TYPE = """struct(
     contributors struct(
         contributor_id varchar, n_checked double, n_right double, bias double, bias_toward varchar,
         deviation double
-    )[]
+    )[],
+    has_failed boolean
 )"""
 TURNS_TYPE = "struct(item_id varchar, contributor_id varchar, label varchar, turn bigint)[]"
 REPLAY_TYPE = "struct(item_id varchar, label varchar, n_used bigint)[]"
@@ -52,12 +54,41 @@ def _as_lists(rows: list[pa.Array]) -> pa.Array:
     return arrow.lists(list(map(len, rows)), pa.concat_arrays(rows))
 
 
+class _RefusedError(ValueError):
+    """The arguments are wrong, as opposed to a fault of ours on one job."""
+
+
+_ITEM = pa.struct(
+    {"item_id": pa.string(), "label": pa.string(), "confidence": pa.float64(), "is_tie": pa.bool_()}
+)
+_CONTRIBUTOR = pa.struct(
+    {"contributor_id": pa.string()}
+    | dict.fromkeys(("n_checked", "n_right", "bias"), pa.float64())
+    | {"bias_toward": pa.string(), "deviation": pa.float64()}
+)
+
+
 def crowdcast_infer_labels(labels: pa.Array, gold: pa.Array, method: pa.Array) -> pa.Array:
+    def infer(
+        job: tuple[dict[str, pa.Array], dict[str, pa.Array], str],
+    ) -> tuple[pa.Array, pa.Array]:
+        try:
+            items, contributors = _infer(*job)
+        except _RefusedError:
+            raise
+        except Exception:
+            log_failure(f"The label method {job[2]}")
+            return pa.array([], _ITEM), pa.array([], _CONTRIBUTOR)
+        return items.cast(_ITEM), contributors.cast(_CONTRIBUTOR)
+
     jobs = list(zip(_jobs(labels), _jobs(gold), method.to_pylist(), strict=True))
-    items, contributors = zip(*map_rows(lambda job: _infer(*job), jobs), strict=True)
-    return arrow.struct(
-        {"items": _as_lists(list(items)), "contributors": _as_lists(list(contributors))}
-    )
+    items, contributors = zip(*map_rows(infer, jobs), strict=True)
+    fields = {
+        "items": _as_lists(list(items)),
+        "contributors": _as_lists(list(contributors)),
+        "has_failed": pa.array([len(each) == 0 for each in items]),
+    }
+    return arrow.struct(fields)
 
 
 def _infer(
@@ -65,11 +96,13 @@ def _infer(
 ) -> tuple[pa.Array, pa.Array]:
     chosen = re.fullmatch(r"auto|numeric|dawid_skene(?:\((\d{1,4})\))?", method or "")
     if not chosen:
-        raise ValueError(f"Unknown method {method!r}. Choose from auto, numeric and dawid_skene.")
+        raise _RefusedError(
+            f"Unknown method {method!r}. Choose from auto, numeric and dawid_skene."
+        )
     if len(labels["label"]) == 0 or any(
         column.null_count for column in (*labels.values(), *gold.values())
     ):
-        raise ValueError("Give at least one label, and no null items, contributors or labels.")
+        raise _RefusedError("Give at least one label, and no null items, contributors or labels.")
     item, contributor = _number(labels["item_id"]), _number(labels["contributor_id"])
     label = _number(pa.concat_arrays([labels["label"], gold["label"]]))
     votes = arrange(item.codes, contributor.codes, label.codes[: len(item.codes)], len(label.names))
@@ -90,7 +123,7 @@ def _infer(
         if method == "auto":
             verdict = categories.annotator_model(votes, known)
         elif votes.n_labels > categories.MAX_CLASSES:
-            raise ValueError(
+            raise _RefusedError(
                 f"dawid_skene takes at most {categories.MAX_CLASSES} classes; auto takes any."
             )
         else:

@@ -17,6 +17,7 @@ from dbt_common.exceptions import DbtRuntimeError
 
 from crowdcast.errors import raised_as
 from crowdcast.inputs.options import ReadOptions
+from crowdcast.models import check_models
 from crowdcast.spark import session
 from crowdcast.spark.inputs import load_input
 
@@ -48,6 +49,11 @@ class ConnectionManager(SparkConnectionManager):
 
 class SparkAdapter(impl.SparkAdapter):  # dbt finds its version by this name
     ConnectionManager = ConnectionManager
+
+    @available
+    def check_models(self, names: list[str]) -> None:
+        with raised_as(DbtRuntimeError):
+            check_models(names)
 
     @available
     def load_input(self, name: str, given: Any, table: str, options: dict[str, Any]) -> None:

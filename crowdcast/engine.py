@@ -1,0 +1,20 @@
+"""DuckDB's settings for a database that crowdcast owns. A consumer's own is left as it is."""
+
+from duckdb import DuckDBPyConnection
+
+from crowdcast.sql import one_row
+
+
+def configure(con: DuckDBPyConnection, memory_gb: float | None) -> None:
+    con.execute("set autoinstall_known_extensions = false")  # it would download them
+    con.execute("set preserve_insertion_order = false")  # tables are written twice as fast
+    con.execute("set enable_external_file_cache = false")  # each input is read once
+    limit = 1e9 * memory_gb if memory_gb else _default_memory(con)
+    con.execute(f"set memory_limit = '{limit:.0f} bytes'")
+
+
+def _default_memory(con: DuckDBPyConnection) -> float:
+    """Past its limit DuckDB spills to disk. The Python functions need room beside it."""
+    con.execute("reset memory_limit")  # to 80% of the machine, or of its container
+    (most,) = one_row(con, "select parse_formatted_bytes(current_setting('memory_limit'))")
+    return float(max(most / 4, min(4e9, 0.6 * most)))
