@@ -3,7 +3,7 @@ BIN := .venv/bin
 DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
 	crowdcast_jobs: crowdcast_demo_data/jobs.csv, crowdcast_db: crowdcast_demo.duckdb}
 
-.PHONY: demo test test-spark lint benchmark
+.PHONY: demo test test-long test-oldest test-spark lint benchmark
 
 demo: .venv/installed
 	$(BIN)/crowdcast demo
@@ -12,6 +12,20 @@ test: lint
 	$(BIN)/crowdcast demo
 	$(BIN)/dbt build --quiet --vars '$(DEMO_VARS)'
 	$(BIN)/pytest -n 2
+
+# 100,000 generated cases, and 50 builds killed at random moments.
+test-long: .venv/installed-dev
+	CROWDCAST_TEST_EXAMPLES=24000 $(BIN)/pytest -n 2 --dist load -m hypothesis --hypothesis-show-statistics
+	CROWDCAST_TEST_KILLS=50 $(BIN)/pytest -n 2 --dist load -k test_a_kill_at_any_moment
+
+# With the lowest version of each dependency that pyproject.toml allows.
+test-oldest:
+	$(PYTHON) -m venv --clear .venv-oldest
+	.venv-oldest/bin/pip install --quiet uv
+	.venv-oldest/bin/uv pip compile --quiet --python .venv-oldest --resolution lowest-direct \
+		--extra spark --no-deps pyproject.toml > .venv-oldest/lowest.txt
+	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/lowest.txt --editable '.[dev]'
+	.venv-oldest/bin/pytest -n 2
 
 test-spark: .venv/installed-dev
 	$(BIN)/pytest tests/python/test_spark.py -m "" -rP

@@ -3,20 +3,13 @@ import shutil
 
 import duckdb
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import crowdcast
-from support import BIN, ROOT, succeed
+from support import BIN, ROOT, SEEDED, succeed
 
-settings.register_profile(
-    "seeded",
-    max_examples=int(os.environ.get("CROWDCAST_TEST_EXAMPLES", "60")),
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+settings.register_profile("seeded", SEEDED)
 settings.load_profile("seeded")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import numpy as np
+from hypothesis import HealthCheck, settings
 
 import crowdcast
 from crowdcast.check import clean
@@ -19,6 +20,17 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
 SHARED = Path(os.environ.get("CROWDCAST_TEST_DATA", ROOT.parent / "shared" / "data"))
 START = datetime(2024, 3, 1, tzinfo=UTC)
+
+
+EXAMPLES = int(os.environ.get("CROWDCAST_TEST_EXAMPLES", "60"))
+SEEDED = settings(
+    max_examples=EXAMPLES,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+fewer_examples = settings(SEEDED, max_examples=max(EXAMPLES // 16, 25))  # for those that load files
 
 
 def at(hours):
@@ -73,6 +85,21 @@ def build_command(folder, tasks, jobs=None, *flags, **variables):
             command += [f"--{name}", path]
     prefixed = {f"crowdcast_{name}": value for name, value in variables.items()}
     return [*command, "--vars", json.dumps(prefixed, default=str)]
+
+
+def dbt_command(folder, *arguments, profiles=ROOT / "profiles"):
+    """Plain dbt on this checkout, writing nothing into it if it is run from `folder`."""
+    places = (
+        "--project-dir",
+        ROOT,
+        "--profiles-dir",
+        profiles,
+        "--target-path",
+        folder,
+        "--log-path",
+        folder,
+    )
+    return [BIN / "dbt", *arguments, *places]
 
 
 def build(folder, tasks, jobs=None, *flags, **variables):

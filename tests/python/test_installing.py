@@ -21,6 +21,13 @@ from support import (
     write_csv,
 )
 
+COUNT_COMPILATIONS = """
+import crowdcast
+from crowdcast_udfs.kernels.holt_winters import fit_and_forecast
+query = "select crowdcast_fit(list(tasks), 'holt_winters', 24).status from job_hourly"
+print(crowdcast.connect().sql(query).fetchone()[0], len(fit_and_forecast.stats.cache_misses))
+"""
+
 
 def files_in(folder):
     return {path for path in folder.rglob("*") if "__pycache__" not in path.parts}
@@ -40,12 +47,28 @@ def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
     work.mkdir()
     where = "import crowdcast.project as p; print(p.project_dir())"
     assert str(site_packages) in succeed(environment / "bin/python", "-c", where, cwd=work).stdout
+    kernels = site_packages / "crowdcast_udfs/kernels"
+    if (
+        route == "git"
+    ):  # a file in the cache's place blocks it as a read-only install does, even for root
+        shutil.rmtree(kernels / "__pycache__")
+        (kernels / "__pycache__").touch()
     installed = files_in(site_packages)
     write_csv(work / "log.csv", job_log("a", 60))
-    succeed(environment / "bin/crowdcast", "build", "--tasks", "log.csv", cwd=work)
+    home = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    succeed(environment / "bin/crowdcast", "build", "--tasks", "log.csv", cwd=work, env=home)
     con = crowdcast.connect(work / "crowdcast.duckdb")
     assert value(con, "select bool_and(status = 'ok') from job_forecasts")
     assert files_in(site_packages) == installed
+
+    def compilations(env):
+        return succeed(
+            environment / "bin/python", "-c", COUNT_COMPILATIONS, cwd=work, env=env
+        ).stdout
+
+    assert compilations(home) == "ok 0\n"
+    if route == "git":
+        assert compilations({"XDG_CACHE_HOME": str(work / "log.csv")}) == "ok 1\n"
 
 
 def test_a_consumer_project_runs_it_on_its_own_table(repository, tmp_path):

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 import duckdb
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from crowdcast import CrowdcastError
-from support import read, rows, value, write_csv
+from support import fewer_examples, read, rows, value, write_csv
 
 HEADER = ["job_id", "task_id", "submitted_at", "time_on_task_ms", "text_content", "reward"]
 ROWS = [
@@ -233,7 +233,7 @@ def test_the_jobs_input_is_read_the_same_way(tmp_path):
     assert rows(con, query) == [("007", 12_000, "2024-03-20 12:00:00+00", 12.5)]
 
 
-@settings(max_examples=max(settings().max_examples // 2, 1))
+@fewer_examples
 @given(
     tasks=st.lists(
         st.tuples(

@@ -19,10 +19,10 @@ from crowdcast.demo import FAIR_WAGE
 from parity import differences
 from support import (
     BIN,
-    ROOT,
     SHARED,
     at,
     bare_environment,
+    dbt_command,
     install,
     job_log,
     run,
@@ -117,14 +117,6 @@ def assert_equal_marts(folder, name="crowdcast"):
     return sizes
 
 
-def dbt_on_spark(folder, *arguments):
-    return run(
-        *(BIN / "dbt", *arguments, "--target", "spark", "--project-dir", ROOT),
-        *("--profiles-dir", ROOT / "profiles", "--target-path", folder, "--log-path", folder),
-        cwd=folder,
-    )
-
-
 def test_an_awkward_log_gives_the_same_marts(tmp_path):
     quick_start = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
     done = build_on_both(tmp_path, write_awkward_inputs(tmp_path), env=quick_start)
@@ -189,8 +181,8 @@ def test_plain_dbt_reads_a_catalog_table_and_keeps_the_history(tmp_path):
             cwd=tmp_path,
         )
         variables = as_vars({"tasks": on_spark, "preset": "thesis"})
-        done = dbt_on_spark(tmp_path, "build", "--full-refresh", *variables)
-        assert done.returncode == 0, done.stdout
+        options = ("--target", "spark", "--full-refresh", *variables)
+        succeed(*dbt_command(tmp_path, "build", *options), cwd=tmp_path)
     sizes = assert_equal_marts(tmp_path)
     assert sizes["forecast_history"] == 2 * sizes["job_forecasts"]
     assert sizes["forecast_history_accuracy"] and sizes["thesis_results"]

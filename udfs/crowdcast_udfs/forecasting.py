@@ -1,5 +1,6 @@
 """Run a model on a window, falling back until the forecast is finite and sane."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ def forecast(model: str, window: Window) -> Outcome:
         return Outcome(Forecast(zeros, zeros, zeros, zeros), "zero", "no_history")
 
     status = "gaps_filled" if had_gaps else "ok"
-    low, high = (float(window.y.min()), float(window.y.max())) if len(window.y) else (0.0, 0.0)
+    low, high = _extremes(window.y) if len(window.y) else (0.0, 0.0)
     reach = MAX_REACH * (high - low) * max(1.0, window.horizon / max(len(window.y), 1))
     with np.errstate(all="ignore"):
         while fallback := MODELS[name].fallback:
@@ -81,8 +82,8 @@ def fill_gaps(y: Floats) -> Floats:
 
 
 def _prepared(window: Window, order: Order) -> tuple[Window, bool]:
-    if not window.regressors and np.isfinite(window.y).all():
-        return window._replace(order=order), False
+    if not window.regressors and _is_finite(window.y):
+        return window if order == window.order else window._replace(order=order), False
     y = fill_gaps(window.y)
     dropped = len(window.y) - len(y)
     had_gaps = not np.isfinite(window.y[dropped:]).all()
@@ -90,17 +91,32 @@ def _prepared(window: Window, order: Order) -> tuple[Window, bool]:
     return window._replace(y=y, regressors=regressors, order=order), had_gaps
 
 
+def _extremes(values: Floats) -> tuple[float, float]:
+    """NaN if there is one. On short arrays, min() and max() take four times as long."""
+    return values.item(values.argmin()), values.item(values.argmax())
+
+
+def _is_finite(values: Floats) -> bool:
+    return len(values) == 0 or all(map(math.isfinite, _extremes(values)))
+
+
 def _check_sanity(result: Forecast, reach: float, low: float, high: float) -> None:
-    within_reach = low - reach <= result.mean.min() and result.mean.max() <= high + reach
-    if not (within_reach and np.isfinite(result.upper - result.lower).all()):
+    lowest, highest = _extremes(result.mean)
+    if not (
+        low - reach <= lowest
+        and highest <= high + reach
+        and _is_finite(result.upper - result.lower)
+    ):
         raise CannotFitError("unstable")
 
 
 def _clip(result: Forecast, floor: float) -> Forecast:
     # fmax and fmin go first, as they also replace the NaN of a bound that overflowed.
-    return result._replace(
-        mean=np.maximum(result.mean, floor),
-        typical=np.maximum(result.typical, floor),
-        lower=np.fmax(result.lower, floor),
-        upper=np.maximum(np.fmin(result.upper, LARGEST), floor),
+    return Forecast(
+        np.maximum(result.mean, floor),
+        np.maximum(result.typical, floor),
+        np.fmax(result.lower, floor),
+        np.maximum(np.fmin(result.upper, LARGEST), floor),
+        result.fit,
+        result.total,
     )

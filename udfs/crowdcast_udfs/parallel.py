@@ -1,6 +1,7 @@
 """Spread the rows of one batch over the cores: engines hand a UDF its heavy rows all at once."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -9,6 +10,7 @@ Row = TypeVar("Row")
 Result = TypeVar("Result")
 
 CHUNKS_PER_THREAD = 8
+_one_at_a_time = threading.Lock()  # also across the queries that dbt runs at once
 
 
 def cores() -> int:
@@ -18,15 +20,24 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_rows(function: Callable[[Row], Result], rows: Sequence[Row]) -> list[Result]:
-    threads = min(cores(), len(rows))
-    if threads <= 1:
-        return [function(row) for row in rows]
-    size = -(-len(rows) // (threads * CHUNKS_PER_THREAD))
+def map_rows(
+    function: Callable[[Row], Result],
+    rows: Sequence[Row],
+    frees_gil: Callable[[Row], bool] = lambda _: True,
+) -> list[Result]:
+    """Rows that spend their time in Python go one by one: threads would double their cost."""
+    results: dict[int, Result] = {}
 
-    def run_chunk(start: int) -> list[Result]:
-        return [function(row) for row in rows[start : start + size]]
+    def run(numbers: Sequence[int]) -> None:
+        results.update({number: function(rows[number]) for number in numbers})
 
-    with ThreadPoolExecutor(threads) as pool:
-        chunks = pool.map(run_chunk, range(0, len(rows), size))
-        return [result for chunk in chunks for result in chunk]
+    parallel = [number for number, row in enumerate(rows) if frees_gil(row)]
+    if (threads := min(cores(), len(parallel))) > 1:
+        n_chunks = threads * CHUNKS_PER_THREAD
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(run, (parallel[start::n_chunks] for start in range(n_chunks))))
+    else:
+        run(parallel)
+    with _one_at_a_time:
+        run([number for number in range(len(rows)) if number not in results])
+    return [results[number] for number in range(len(rows))]

@@ -14,6 +14,7 @@ class Entry:
     function: str  # imported on first use, so that the baselines never wait for numba
     fallback: str | None
     takes_order: bool = False
+    is_compiled: bool = False  # so threads speed it up
     reads_crowd: bool = False  # so it needs no history, and may leave the series' range
 
     def load(self) -> Model:
@@ -23,9 +24,9 @@ class Entry:
 MODELS = {
     "persistence": Entry("naive:persistence", fallback=None),
     "seasonal_naive": Entry("naive:seasonal_naive", fallback="persistence"),
-    "holt_winters": Entry("holt_winters:holt_winters", fallback="seasonal_naive"),
-    "sarima": Entry("sarima:sarima", fallback="seasonal_naive", takes_order=True),
-    "sarimax": Entry("sarima:sarimax", fallback="sarima", takes_order=True),
+    "holt_winters": Entry("holt_winters:holt_winters", fallback="seasonal_naive", is_compiled=True),
+    "sarima": Entry("sarima:sarima", fallback="seasonal_naive", is_compiled=True, takes_order=True),
+    "sarimax": Entry("sarima:sarimax", fallback="sarima", is_compiled=True, takes_order=True),
     "auto": Entry("auto:auto", fallback="holt_winters", reads_crowd=True),
 }
 

@@ -13,59 +13,98 @@ from crowdcast_udfs.kernels.compiler import helper, kernel
 from crowdcast_udfs.kernels.lanes import WIDTH, Lanes, clear, lane_table, load, spread, store
 from crowdcast_udfs.kernels.optimiser import fill_lanes, fold, minimise
 
-Gains = tuple[Lanes, Lanes, Lanes, Lanes]  # alpha, alpha * beta, gamma, phi
+Gains = tuple[
+    Lanes, Lanes, Lanes, Lanes
+]  # what an error adds to the expected level, trend and season; phi
+Signals = tuple[Lanes, Lanes, Lanes]  # a pulse, a ramp and the data
 
 LOWEST_DAMPING, HIGHEST_DAMPING = 0.8, 0.995
 MAX_ECHO = 30.0
 TOLERANCE = 1e-4
 MAX_EVALUATIONS = 60
 PULSE, RAMP, DATA, SIGNALS = 0, 1, 2, 3
+ROWS_AT_ONCE = 4
 
 
 class Problem(NamedTuple):
     y: Floats
     season: int
     errors: Floats  # the three signals, interleaved, after the filter
-    weights: Floats  # the same after the transposed filter
-    seasonals: Floats
+    sums: Floats  # of each signal's errors, by place in the season
     gram: Floats
     parameters: Floats
 
 
 @helper
-def _step(value: Lanes, level: Lanes, trend: Lanes, seasonal: Lanes, gains: Gains) -> Gains:
-    """Equations 4.4 to 4.6 of the thesis with damping, in error-correction form."""
-    alpha, alpha_beta, gamma, phi = gains
-    damped = phi * trend
-    expected = level + damped
-    error = (value - seasonal) - expected
-    return error, expected + alpha * error, damped + alpha_beta * error, seasonal + gamma * error
+def _step(value: Lanes, expected: Lanes, trend: Lanes, slot_errors: Lanes, gains: Gains) -> Gains:
+    """Equations 4.4 to 4.6 of the thesis with damping, in error-correction form.
+
+    The states are the next level, the damped trend, and the sum of this slot's errors, which times
+    gamma is its seasonal. So written, each step waits on the last for two operations, not three.
+    """
+    to_expected, to_trend, gamma, phi = gains
+    error = (value - gamma * slot_errors) - expected
+    next_expected = (expected + phi * trend) + to_expected * error
+    return error, next_expected, phi * trend + to_trend * error, slot_errors + error
 
 
 @helper
-def _filter(source: Floats, target: Floats, times: range, seasonals: Floats, gains: Gains) -> None:
-    """One-step errors of three signals from zero states; together they keep the CPU busy."""
-    clear(seasonals)
-    level0 = level1 = level2 = trend0 = trend1 = trend2 = spread(0.0)
+def _as_gains(alpha: Lanes, beta: Lanes, gamma: Lanes, phi: Lanes) -> Gains:
+    return alpha + phi * alpha * beta, phi * alpha * beta, gamma, phi
+
+
+@helper
+def _step_all(
+    values: Signals, expected: Signals, trend: Signals, sums: Floats, slot: int, gains: Gains
+) -> tuple[Signals, Signals, Signals]:
+    """Three independent signals together keep the processor busy."""
+    pulse = _step(values[0], expected[0], trend[0], load(sums, slot), gains)
+    ramp = _step(values[1], expected[1], trend[1], load(sums, slot + 1), gains)
+    data = _step(values[2], expected[2], trend[2], load(sums, slot + 2), gains)
+    _store_all(sums, slot, (pulse[3], ramp[3], data[3]))
+    return (pulse[0], ramp[0], data[0]), (pulse[1], ramp[1], data[1]), (pulse[2], ramp[2], data[2])
+
+
+@helper
+def _store_all(table: Floats, row: int, values: Signals) -> None:
+    store(table, row + PULSE, values[0])
+    store(table, row + RAMP, values[1])
+    store(table, row + DATA, values[2])
+
+
+@helper
+def _filter(problem: Problem, gains: Gains) -> None:
+    """One-step errors of the three signals from zero states, and their cross products."""
+    y, season, errors, sums, gram, _ = problem
+    clear(sums)
+    ramp = ramp_ramp = ramp_data = data_data = spread(0.0)
+    expected = trend = (ramp, ramp, ramp)
     slot = 0
-    for time in times:
-        row = time * SIGNALS
-        error0, level0, trend0, seasonal0 = _step(
-            load(source, row), level0, trend0, load(seasonals, slot), gains
-        )
-        error1, level1, trend1, seasonal1 = _step(
-            load(source, row + 1), level1, trend1, load(seasonals, slot + 1), gains
-        )
-        error2, level2, trend2, seasonal2 = _step(
-            load(source, row + 2), level2, trend2, load(seasonals, slot + 2), gains
-        )
-        store(target, row, error0)
-        store(target, row + 1, error1)
-        store(target, row + 2, error2)
-        store(seasonals, slot, seasonal0)
-        store(seasonals, slot + 1, seasonal1)
-        store(seasonals, slot + 2, seasonal2)
-        slot = 0 if slot + SIGNALS == len(seasonals) else slot + SIGNALS
+    for time in range(len(y)):
+        ramp = gains[3] * ramp + gains[3]
+        values = (spread(0.0 if slot else 1.0), ramp, spread(y[time]))
+        error, expected, trend = _step_all(values, expected, trend, sums, slot, gains)
+        _store_all(errors, time * SIGNALS, error)
+        ramp_ramp += error[1] * error[1]
+        ramp_data += error[1] * error[2]
+        data_data += error[2] * error[2]
+        slot = 0 if slot + SIGNALS == len(sums) else slot + SIGNALS
+    size = season + 2
+    store(gram, season * size + season, ramp_ramp)
+    store(gram, (season + 1) * size + season, ramp_data)
+    store(gram, size * size - 1, data_data)
+
+
+@helper
+def _filter_backward(errors: Floats, sums: Floats, gains: Gains) -> None:
+    """The transposed filter. It leaves in `sums` each signal's product with each shifted pulse."""
+    clear(sums)
+    expected = trend = (spread(0.0), spread(0.0), spread(0.0))
+    slot = (len(errors) - SIGNALS) % len(sums)
+    for row in range(len(errors) - SIGNALS, -1, -SIGNALS):
+        values = (load(errors, row + PULSE), load(errors, row + RAMP), load(errors, row + DATA))
+        _, expected, trend = _step_all(values, expected, trend, sums, slot, gains)
+        slot = (slot or len(sums)) - SIGNALS
 
 
 @helper
@@ -79,7 +118,7 @@ def _gains(points: Floats, season: int, parameters: Floats) -> Gains:
     store(parameters, 1, beta)
     store(parameters, 2, gamma)
     store(parameters, 3, phi)
-    return alpha, alpha * beta, gamma, phi
+    return _as_gains(alpha, beta, gamma, phi)
 
 
 @helper
@@ -89,56 +128,45 @@ def _normal_equations(problem: Problem, gains: Gains) -> None:
     An initial seasonal adds a periodic pulse to the fit, and the initial trend a damped ramp.
     The pulses are shifts of one another, so one filtered pulse gives all their products.
     """
-    y, season, errors, weights, seasonals, gram, _ = problem
+    y, season, errors, sums, gram, _ = problem
     n, size = len(y), season + 2
-    ramp = spread(0.0)
-    for time in range(n):
-        ramp = gains[3] * (1.0 + ramp)
-        store(errors, time * SIGNALS + PULSE, spread(0.0))
-        store(errors, time * SIGNALS + RAMP, ramp)
-        store(errors, time * SIGNALS + DATA, spread(y[time]))
-    for time in range(0, n, season):
-        store(errors, time * SIGNALS + PULSE, spread(1.0))
-    _filter(errors, errors, range(n), seasonals, gains)
-    _filter(errors, weights, range(n - 1, -1, -1), seasonals, gains)
-
+    _filter(problem, gains)
+    _filter_backward(errors, sums, gains)
     for slot in range(season):
-        with_pulse = with_ramp = with_data = spread(0.0)
-        for row in range(slot * SIGNALS, n * SIGNALS, season * SIGNALS):
-            with_pulse += load(weights, row + PULSE)
-            with_ramp += load(weights, row + RAMP)
-            with_data += load(weights, row + DATA)
-        store(gram, slot * size, with_pulse)
-        store(gram, season * size + slot, with_ramp)
-        store(gram, (season + 1) * size + slot, with_data)
+        store(gram, slot * size, load(sums, slot * SIGNALS + PULSE))
+        store(gram, season * size + slot, load(sums, slot * SIGNALS + RAMP))
+        store(gram, (season + 1) * size + slot, load(sums, slot * SIGNALS + DATA))
     for i in range(1, season):
         dropped = load(errors, (n - i) * SIGNALS + PULSE)
         for j in range(1, i + 1):
             lost = dropped * load(errors, (n - j) * SIGNALS + PULSE)
             store(gram, i * size + j, load(gram, (i - 1) * size + j - 1) - lost)
 
-    ramp_ramp = ramp_data = data_data = spread(0.0)
-    for row in range(0, n * SIGNALS, SIGNALS):
-        ramp, data = load(errors, row + RAMP), load(errors, row + DATA)
-        ramp_ramp += ramp * ramp
-        ramp_data += ramp * data
-        data_data += data * data
-    store(gram, season * size + season, ramp_ramp)
-    store(gram, (season + 1) * size + season, ramp_data)
-    store(gram, size * size - 1, data_data)
-
 
 @helper
 def _eliminate(gram: Floats, size: int) -> None:
-    """LDL' in place, with L' above the diagonal. The last pivot is the residual sum of squares."""
-    for pivot in range(size - 1):
-        inverse = 1.0 / load(gram, pivot * size + pivot)
-        for i in range(pivot + 1, size):
-            below = load(gram, i * size + pivot)
-            store(gram, pivot * size + i, below * inverse)
-            for j in range(pivot + 1, i + 1):
-                reduced = load(gram, i * size + j) - below * load(gram, pivot * size + j)
-                store(gram, i * size + j, reduced)
+    """LDL' in place, with L' above the diagonal. The last pivot is the residual sum of squares.
+
+    Rows go four at a time, which shares loads. Those past the end work on spare zeros.
+    """
+    for column in range(size):
+        for first in range(column * size, size * size, ROWS_AT_ONCE * size):
+            second, third, fourth = first + size, first + 2 * size, first + 3 * size
+            a, b = load(gram, first + column), load(gram, second + column)
+            c, d = load(gram, third + column), load(gram, fourth + column)
+            for earlier in range(column):
+                factor = load(gram, earlier * size + column)
+                a -= load(gram, first + earlier) * factor
+                b -= load(gram, second + earlier) * factor
+                c -= load(gram, third + earlier) * factor
+                d -= load(gram, fourth + earlier) * factor
+            store(gram, first + column, a)
+            store(gram, second + column, b)
+            store(gram, third + column, c)
+            store(gram, fourth + column, d)
+        inverse = 1.0 / load(gram, column * size + column)
+        for row in range(column + 1, size):
+            store(gram, column * size + row, load(gram, row * size + column) * inverse)
 
 
 @helper
@@ -165,9 +193,8 @@ def _fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
         y,
         season,
         lane_table(n * SIGNALS),
-        lane_table(n * SIGNALS),
         lane_table(season * SIGNALS),
-        lane_table(size * size),
+        lane_table((size + ROWS_AT_ONCE - 1) * size),
         lane_table(4),
     )
     values = np.empty(WIDTH)
@@ -201,18 +228,15 @@ def _fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
 def _predict(y: Floats, parameters: Floats, states: Floats, horizon: int) -> tuple[Floats, Floats]:
     """One-step fits then `horizon` forecasts, and each forecast's variance over the one-step's."""
     alpha, beta, gamma, phi = parameters[0], parameters[1], parameters[2], parameters[3]
-    gains = (alpha, alpha * beta, gamma, phi)
+    gains = _as_gains(alpha, beta, gamma, phi)
     n, season = len(y), len(states) - 1
-    seasonals = np.zeros(season)
-    for slot in range(season):
-        seasonals[slot] = states[slot]
-    level, trend = 0.0, states[season]
-    predictions = np.zeros(n + horizon)
+    sums, predictions = np.zeros(season), np.zeros(n + horizon)
+    expected = trend = phi * states[season]
     for time in range(n + horizon):
         slot = time % season
-        predictions[time] = level + phi * trend + seasonals[slot]
-        value = y[time] if time < n else predictions[time]
-        _, level, trend, seasonals[slot] = _step(value, level, trend, seasonals[slot], gains)
+        predictions[time] = expected + states[slot] + gamma * sums[slot]
+        value = (y[time] if time < n else predictions[time]) - states[slot]
+        _, expected, trend, sums[slot] = _step(value, expected, trend, sums[slot], gains)
 
     variances = np.zeros(horizon)
     variance, ramp = 1.0, 0.0

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from crowdcast_udfs.forecasting import Outcome, forecast
 from crowdcast_udfs.parallel import map_rows
+from crowdcast_udfs.registry import MODELS, parse_model
 from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.window import Crowd, Total, Window
 
@@ -97,7 +98,12 @@ def _given(column: pa.Array, name: str) -> list[Any]:
 
 def _run(model: pa.Array, windows: Sequence[Window]) -> list[Outcome]:
     rows = list(zip(_given(model, "model"), windows, strict=True))
-    return map_rows(lambda row: forecast(*row), rows)
+    return map_rows(lambda row: forecast(*row), rows, lambda row: _is_heavy(*row))
+
+
+def _is_heavy(model: str, window: Window) -> bool:
+    """A series of under two seasons mostly falls back to a baseline."""
+    return MODELS[parse_model(model)[0]].is_compiled and len(window.y) >= 2 * window.season
 
 
 def _steps(outcomes: Sequence[Outcome]) -> pa.Array:

@@ -27,6 +27,7 @@ VERDICT_TYPE = """struct(
 TURNS_TYPE = "struct(item_id varchar, contributor_id varchar, label varchar, turn bigint)[]"
 REPLAY_TYPE = "struct(item_id varchar, label varchar, n_used bigint)[]"
 TRACES_TYPE = "struct(contributor_id varchar, is_right double, features double[])[]"
+LABELS_WORTH_A_THREAD = 5_000
 
 
 class _Numbered(NamedTuple):
@@ -82,7 +83,8 @@ def crowdcast_infer_labels(labels: pa.Array, gold: pa.Array, method: pa.Array) -
         return items.cast(_ITEM), contributors.cast(_CONTRIBUTOR)
 
     jobs = list(zip(_jobs(labels), _jobs(gold), method.to_pylist(), strict=True))
-    items, contributors = zip(*map_rows(infer, jobs), strict=True)
+    verdicts = map_rows(infer, jobs, lambda job: len(job[0]["label"]) >= LABELS_WORTH_A_THREAD)
+    items, contributors = zip(*verdicts, strict=True)
     fields = {
         "items": _as_lists(list(items)),
         "contributors": _as_lists(list(contributors)),

@@ -1,0 +1,109 @@
+"""Properties of reading and cleaning that hold for any log."""
+
+import json
+from collections import Counter
+from datetime import date
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crowdcast.inputs.dates import possible_orders, read_date
+from support import at, fewer_examples, read, rows, write_csv
+
+TASKS = st.lists(
+    st.fixed_dictionaries(
+        {
+            "job_id": st.sampled_from(["a", "007", "7", None]),
+            "task_id": st.sampled_from([None, "1", "2", "3"]),
+            "contributor_id": st.sampled_from([None, "c1", "c2"]),
+            "submitted_at": st.sampled_from([None, "1970-01-01", "2999-01-01"])
+            | st.integers(0, 100).map(lambda hours: at(hours).isoformat()),
+            "time_on_task_ms": st.none() | st.integers(-5, 10**9),
+            "text_content": st.none()
+            | st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1),
+        }
+    ),
+    max_size=12,
+).map(
+    lambda tasks: [
+        dict.fromkeys(tasks[0] if tasks else ()) | {"job_id": "z", "submitted_at": "2024-03-01"},
+        *tasks,
+    ]
+)
+USED = "select job_id, task_id, contributor_id, submitted_at, time_on_task_ms, text_content from used order by all"
+
+
+def expected_reasons(tasks):
+    seen = set()
+    for task in tasks:
+        key = (task["job_id"], task.get("task_id"))
+        bad_times = {
+            None: "missing_time",
+            "1970-01-01": "impossible_time",
+            "2999-01-01": "future_time",
+        }
+        if all(cell is None for cell in task.values()):
+            yield "empty"
+        elif task["job_id"] is None:
+            yield "missing_job_id"
+        elif task["submitted_at"] in bad_times:
+            yield bad_times[task["submitted_at"]]
+        elif key in seen and key[1]:
+            yield "duplicate"
+        else:
+            seen.add(key)
+
+
+@fewer_examples
+@given(tasks=TASKS, order=st.randoms())
+def test_each_row_is_used_or_rejected_for_its_reason_in_any_order(tmp_path_factory, tasks, order):
+    folder = tmp_path_factory.mktemp("log")
+    con = read(write_csv(folder / "log.csv", tasks))
+    reasons = Counter(reason for (reason,) in rows(con, "select reason from rejected"))
+    expected = Counter(expected_reasons(tasks))
+    n_empty = expected.pop("empty", 0)
+    assert reasons == expected
+    assert len(rows(con, USED)) + reasons.total() + n_empty == len(tasks)
+    shuffled = write_csv(folder / "shuffled.csv", order.sample(tasks, len(tasks)))
+    assert rows(read(shuffled), USED) == rows(con, USED)
+
+
+@fewer_examples
+@given(tasks=TASKS, kind=st.sampled_from(["json", "jsonl", "parquet"]))
+def test_any_log_reads_alike_in_every_file_type(tmp_path_factory, tasks, kind):
+    path = tmp_path_factory.mktemp("log") / f"log.{kind}"
+    if kind == "parquet":
+        pq.write_table(pa.Table.from_pylist(tasks), path)
+    else:
+        path.write_text(json.dumps(tasks) if kind == "json" else "\n".join(map(json.dumps, tasks)))
+    assert rows(read(path), USED) == rows(read(write_csv(path.with_suffix(".csv"), tasks)), USED)
+
+
+@given(
+    days=st.lists(st.dates(date(1970, 1, 1), date(2068, 12, 31)), min_size=1, max_size=4),
+    order=st.sampled_from(["dmy", "mdy"]),
+    year=st.sampled_from(["%Y", "%y"]),
+    month=st.sampled_from(["%m", "%-m", "%b", "%B"]),
+    mark=st.sampled_from(["/", ".", "-", " ", ", "]),
+    noise=st.text(max_size=12),
+)
+def test_any_spelling_of_a_date_reads_back_and_keeps_its_order_possible(
+    days, order, year, month, mark, noise
+):
+    spelling = mark.join({"d": "%d", "m": month, "y": year}[part] for part in order)
+    texts = [day.strftime(spelling) for day in days]
+    assert [read_date(text, order) for text in texts] == days
+    assert order in possible_orders(texts)
+    assert isinstance(read_date(noise + texts[0], order), date | None)
+
+
+def test_the_parts_of_one_parquet_table_are_not_overlapping_exports(tmp_path):
+    page = pa.table({"job_id": ["a"], "contributor_id": ["c1"], "submitted_at": [at(1)]})
+    for folder, names in {"table": ["part-0", "part-1"], "exports": ["monday", "tuesday"]}.items():
+        (tmp_path / folder).mkdir()
+        for name in names:
+            pq.write_table(page, tmp_path / folder / f"{name}.parquet")
+    assert len(rows(read(tmp_path / "table"), USED)) == 2
+    assert len(rows(read(tmp_path / "exports"), USED)) == 1
