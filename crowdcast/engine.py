@@ -4,6 +4,8 @@ from duckdb import DuckDBPyConnection
 
 from crowdcast.sql import one_row
 
+BYTES_PER_THREAD = 4e8  # with less, joins run out of memory before they can spill
+
 
 def configure(con: DuckDBPyConnection, memory_gb: float | None) -> None:
     con.execute("set autoinstall_known_extensions = false")  # it would download them
@@ -11,6 +13,8 @@ def configure(con: DuckDBPyConnection, memory_gb: float | None) -> None:
     con.execute("set enable_external_file_cache = false")  # each input is read once
     limit = 1e9 * memory_gb if memory_gb else _default_memory(con)
     con.execute(f"set memory_limit = '{limit:.0f} bytes'")
+    (threads,) = one_row(con, "select current_setting('threads')")
+    con.execute(f"set threads = {min(threads, max(int(limit / BYTES_PER_THREAD), 2))}")
 
 
 def _default_memory(con: DuckDBPyConnection) -> float:
