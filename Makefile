@@ -23,7 +23,7 @@ test-oldest:
 	$(PYTHON) -m venv --clear .venv-oldest
 	.venv-oldest/bin/pip install --quiet uv
 	.venv-oldest/bin/uv pip compile --quiet --python .venv-oldest --resolution lowest-direct \
-		--extra spark pyproject.toml > .venv-oldest/lowest.txt
+		--extra spark --no-deps pyproject.toml > .venv-oldest/lowest.txt
 	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/lowest.txt --editable '.[dev]'
 	.venv-oldest/bin/pytest -n 2
 

@@ -13,6 +13,13 @@ LABELLED = """
     select *, 'class ' || hash(job_id, item_id, if(hash(task_id, contributor_id) % 4 = 0, task_id, '')) % 3 as label
     from log
 """
+FOUR_WEEKS = """
+    select * replace (to_timestamp(1.6725312e9 + 671 * 3600e0 * (
+        epoch(submitted_at) - min(epoch(submitted_at)) over job
+    ) / (1 + max(epoch(submitted_at)) over job - min(epoch(submitted_at)) over job)) as submitted_at)
+    from log window job as (partition by job_id)
+"""
+HOURLY = "{crowdcast_backtest_step: 1, crowdcast_backtest_windows: 1000}"
 QUERY = "import crowdcast; crowdcast.connect().sql('from job_hourly order by tasks desc limit 1').fetchall()"
 MACRO = """import crowdcast; crowdcast.connect().sql(
     "create table ahead as from crowdcast_forecast_table('tasks', 'submitted_at', 'work_ms', ['job_id'])"
@@ -38,6 +45,8 @@ SHAPES = {
     "26M": Shape(26_000_000, 510),
     "2.6M-labelled": Shape(2_600_000, 51, query=LABELLED),
     "26M-labelled": Shape(26_000_000, 510, query=LABELLED),
+    # The thesis's 18 jobs of up to 671 hours. Here each has that many.
+    "18-jobs": Shape(900_000, 18, 1, FOUR_WEEKS),
     # Launched together and cut off on the tenth day, so that nearly all are running.
     "2k-jobs": Shape(200_000, 2_000, 10, "from log where submitted_at < '2023-01-11'"),
     "20k-jobs": Shape(2_000_000, 20_000, 10, "from log where submitted_at < '2023-01-11'"),
@@ -68,6 +77,7 @@ def commands(inputs: dict[str, Path], scratch: Path) -> dict[str, list[object]]:
         "connect": [sys.executable, "-c", QUERY],
         "function": [sys.executable, "-c", FUNCTION],
         "macro": [sys.executable, "-c", MACRO],
+        "hourly": [harness.CROWDCAST, "build", *flags, "--vars", HOURLY],
         "spark": [harness.CROWDCAST, "build", "--target", "spark", *flags],
     }
 
@@ -78,7 +88,7 @@ def main() -> None:
     options.add_argument("folder", type=Path, help="where the simulated logs are kept between runs")
     options.add_argument("--logs", type=Path, help="a folder of */tasks.parquet and */jobs.csv")
     options.add_argument("--shapes", nargs="*", choices=SHAPES, default=list(SHAPES))
-    options.add_argument("--only", nargs="+", choices=interfaces, default=interfaces[:-1])
+    options.add_argument("--only", nargs="+", choices=interfaces, default=interfaces[:-2])
     arguments = options.parse_args()
     arguments.folder.mkdir(exist_ok=True)
 

@@ -36,6 +36,13 @@ class Problem(NamedTuple):
 
 
 @helper
+def _problem(y: Floats, season: int) -> Problem:
+    errors, sums = lane_table(len(y) * SIGNALS), lane_table(season * SIGNALS)
+    gram = lane_table((season + 2 + ROWS_AT_ONCE - 1) * (season + 2))
+    return Problem(y, season, errors, sums, gram, lane_table(4))
+
+
+@helper
 def _step(value: Lanes, expected: Lanes, trend: Lanes, slot_errors: Lanes, gains: Gains) -> Gains:
     """Equations 4.4 to 4.6 of the thesis with damping, in error-correction form.
 
@@ -188,15 +195,7 @@ def _fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
     The initial level is zero, as the seasonals absorb it. `starts` has one group of `WIDTH`
     candidates per search, which begins at the best of its group.
     """
-    n, size = len(y), season + 2
-    problem = Problem(
-        y,
-        season,
-        lane_table(n * SIGNALS),
-        lane_table(season * SIGNALS),
-        lane_table((size + ROWS_AT_ONCE - 1) * size),
-        lane_table(4),
-    )
+    problem, size = _problem(y, season), season + 2
     values = np.empty(WIDTH)
     best_point, best = np.zeros(4), np.inf
     for group in range(len(starts)):
