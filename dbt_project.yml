@@ -35,7 +35,7 @@ vars:
 
   # Where results are published when crowdcast is the root project.
   crowdcast_db: crowdcast.duckdb
-  crowdcast_memory_gb: 0  # DuckDB's limit then; 0 is a fifth of the machine's, and 4 where there is room
+  crowdcast_memory_gb: 0  # DuckDB's limit; 0 chooses one from the machine's memory
 
   crowdcast_as_of:  # a time or `now`; by default, the last usable task
   crowdcast_preset:  # `thesis`: the paper's own filters and test design

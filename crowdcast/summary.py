@@ -123,6 +123,11 @@ def _quality(marts: Marts) -> list[str]:
     return lines
 
 
+def _events(marts: Marts) -> list[str]:
+    reasons = tally(marts.query, "rejected_events", "reason")
+    return [f"Rows in rejected_events: {reasons}."] if reasons != "none" else []
+
+
 def _contests(marts: Marts) -> list[str]:
     ((n_open, n_at_risk, n_rejected),) = marts.query(
         "select count(*), count(alert), (select count(*) from rejected_contest_rows) from challenge_outlook",
@@ -140,6 +145,7 @@ _SECTIONS = (
     ("job_completion", _open_jobs),
     ("job_alerts", _alerts),
     ("job_quality", _quality),
+    ("rejected_events", _events),
     ("challenge_outlook", _contests),
     ("tasks", _inputs),
 )

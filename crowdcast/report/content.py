@@ -102,7 +102,8 @@ _SECTIONS = {
     "challenge_outlook": "from challenge_outlook order by alert is null, p_no_submission desc, challenge_id limit 15",
     "participation_accuracy": "from participation_accuracy order by outcome, model",
     "rejected_tasks": """
-        select reason, count(*) as n_rows, count(distinct job_id) as n_jobs, min(left(detail, 100)) as example
+        select reason, count(*) as n_rows, count(distinct job_id) as n_jobs,
+            min(left(coalesce(detail, concat_ws(', ', 'job ' || job_id, 'task ' || task_id)), 100)) as example
         from rejected_tasks group by all order by n_rows desc, reason
     """,
 }

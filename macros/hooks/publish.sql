@@ -31,6 +31,12 @@
 {% endmacro %}
 
 
+{% macro published_inputs() %}
+    {% set build_info = crowdcast.published_table('build_info') %}
+    {{ return(run_query('select inputs from ' ~ build_info).rows[0][0] if build_info else none) }}
+{% endmacro %}
+
+
 {# Copy the marts to the results file, if nothing failed. An alert is news, not a failure. #}
 {% macro publish(results) %}
     {% if execute and crowdcast.publishes() %}
@@ -42,10 +48,13 @@
             {{ return('') }}
         {% endif %}
         {% set marts = [] %}
-        {% for node in crowdcast.marts() %}
+        {% set built = results | map(attribute='node.unique_id') | list %}
+        {% set has_other_inputs = crowdcast.published_inputs() != tojson(crowdcast.inputs()) %}
+        {# A slow analysis stays until it is next asked for, unless it describes other inputs. #}
+        {% for node in crowdcast.marts() if node.unique_id in built or not (has_other_inputs and 'on_request' in node.tags) %}
             {% set relation = adapter.get_relation(node.database, node.schema, node.alias) %}
             {% set append_by = node.config.meta.get('append_by', []) %}
-            {% if append_by and node.unique_id not in results | map(attribute='node.unique_id') %}
+            {% if (append_by or 'on_request' in node.tags) and node.unique_id not in built %}
                 {% set relation = none %}  {# left by a build that may have had other results #}
             {% endif %}
             {% set columns = {} %}

@@ -4,13 +4,14 @@ import json
 from collections import Counter
 from datetime import date
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crowdcast.inputs.dates import possible_orders, read_date
-from support import at, fewer_examples, read, rows, write_csv
+from support import BIN, at, fewer_examples, read, rows, run, write_csv
 
 TASKS = st.lists(
     st.fixed_dictionaries(
@@ -107,3 +108,12 @@ def test_the_parts_of_one_parquet_table_are_not_overlapping_exports(tmp_path):
             pq.write_table(page, tmp_path / folder / f"{name}.parquet")
     assert len(rows(read(tmp_path / "table"), USED)) == 2
     assert len(rows(read(tmp_path / "exports"), USED)) == 1
+
+
+def test_bad_rows_of_a_large_file_are_named_by_their_true_numbers(tmp_path):
+    times = "if(range < 900000, '2024-03-01 10:00:00', 'soon')"
+    duckdb.sql(
+        f"copy (select 'a' as job_id, {times} as submitted_at from range(1000000)) to '{tmp_path}/log.csv'"
+    )
+    done = run(BIN / "crowdcast", "check", tmp_path / "log.csv")
+    assert "data row 900001: submitted_at is `soon`" in done.stderr

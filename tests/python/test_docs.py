@@ -67,3 +67,9 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_the_table_of_methods_names_real_models():
+    models = {path.stem.split("__")[1] for path in (ROOT / "models").rglob("*.sql")}
+    table = (ROOT / "docs/methods.md").read_text("utf-8").split("| method |")[1].split("\n\n")[0]
+    assert set(re.findall(r"`(\w+)`", table)) - models == {"auto"}

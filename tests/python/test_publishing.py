@@ -16,7 +16,8 @@ QUICK = {"models": ["persistence"]}
 def built_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     events = write_csv(
-        folder / "events.csv", [{"task_id": 0, "event_type": "click", "occurred_at": 1.7e9}]
+        folder / "events.csv",
+        [{"task_id": 0, "event_type": "click", "occurred_at": time} for time in (1.7e9, None)],
     )
     build(
         folder,
@@ -52,7 +53,20 @@ def test_a_rebuild_keeps_readers_and_the_users_own_objects(db, tmp_path):
     assert value(fresh, "select job_id from my_jobs") == "second"
     assert value(fresh, "select distinct job_id from march") == "first"
     assert value(fresh, "select twice(answer) + id from results.mine.tasks, notes") == 85
-    assert ("thesis_results",) not in rows(fresh, "show tables")
+    assert ("order_search",) in rows(reader, "show tables")
+    assert not {("thesis_results",), ("order_search",)} & set(rows(fresh, "show tables"))
+
+
+def test_a_slow_analysis_of_the_same_inputs_stays(db, built_once, tmp_path):
+    inputs = (
+        built_once.with_name("tasks.csv"),
+        None,
+        "--events",
+        built_once.with_name("events.csv"),
+    )
+    con = build(tmp_path, *inputs, **QUICK)
+    assert ("order_search",) in rows(con, "show tables")
+    assert rows(con, "select reason from rejected_events") == [("missing_time",)]
 
 
 def test_changes_that_a_crashed_writer_left_in_its_log_survive(db, tmp_path):

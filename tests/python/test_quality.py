@@ -314,3 +314,23 @@ def test_any_labels_get_an_answer_within_their_range(functions, labels, method):
         assert -1 <= float(item["label"]) <= 4
         assert item["confidence"] is None or 0 <= item["confidence"] <= 1 + 1e-9
     assert verdict == infer(functions, labels[::-1], method)
+
+
+def test_a_job_with_too_many_labels_is_set_aside_and_the_others_are_answered(tmp_path):
+    labels = [
+        {"job_id": job_id, "item_id": number, "contributor_id": "c1", "label": "yes"}
+        for job_id, size in {"fits": 3, "large": 4}.items()
+        for number in range(size)
+    ]
+    con = build(
+        tmp_path,
+        None,
+        None,
+        "--labels",
+        write_csv(tmp_path / "labels.csv", labels),
+        max_job_labels=3,
+    )
+    assert rows(con, "select job_id, count(*) from item_labels group by 1") == [("fits", 3)]
+    assert (
+        rows(con, "select job_id, reason from rejected_labels") == [("large", "job_too_large")] * 4
+    )

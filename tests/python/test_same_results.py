@@ -49,6 +49,7 @@ def test_the_demo_built_another_way_is_identical(demo_run, tmp_path):
         "LC_ALL": "th_TH.UTF-8",
         "OMP_NUM_THREADS": "5",
         "PYTHONHASHSEED": "1",
+        "CROWDCAST_BATCH_LABELS": "20000",
     }
     succeed(*dbt_command(tmp_path, "build", *options, profiles=tmp_path), cwd=tmp_path, env=machine)
     assert (

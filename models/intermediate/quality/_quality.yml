@@ -21,3 +21,5 @@ models:
     description: One row per item, method and fold, with its answer.
   - name: int_crowdcast__rounds
     description: One row per label on an item that has a majority, with its contributor's record so far.
+  - name: int_crowdcast__event_rows
+    description: One row per given event, and why it is not used.

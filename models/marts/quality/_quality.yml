@@ -150,6 +150,16 @@ models:
       - {name: pool_accuracy_by_tenth, description: "The same for each tenth of the job, as a list."}
       - {name: is_recommended, description: "The highest threshold, 15 points or more under the job's agreement, that wrongs at most 2% of people."}
 
+  - name: crowdcast__rejected_events
+    description: One row per event that is not used.
+    columns:
+      - {name: reason, description: Why the event is not used.}
+      - {name: source_name, description: The file or table that it came from.}
+      - *job_id
+      - {name: task_id, description: "The task's id, as text."}
+      - {name: event_type, description: The type as given.}
+      - {name: occurred_at, description: "When it occurred, if that could be read."}
+
   - name: crowdcast__task_fingerprints
     description: One row per task with events, describing how it was done.
     columns:

@@ -11,11 +11,8 @@ with events as (
         field_name,
         x,
         y
-    from {{ ref('stg_crowdcast__events') }}
-    where
-        row_fault is null and task_id is not null and event_type is not null
-        and occurred_at is not null
-        and coalesce(occurred_at <= {{ crowdcast.time_literal(crowdcast.given_as_of()) }}, true)
+    from {{ ref('int_crowdcast__event_rows') }}
+    where rejection is null
 
 ),
 
