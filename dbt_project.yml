@@ -18,6 +18,7 @@ models:
   crowdcast:
     +schema: "{{ ('crowdcast' if target.type == 'duckdb' or target.profile_name != 'crowdcast' else none) | as_native }}"
     +materialized: table
+    +tblproperties: {made_by: crowdcast}  # for Spark
     staging:
       +materialized: view
 

@@ -71,7 +71,7 @@ def _with_remedy(message: str) -> str:
     """A full disk or memory fails many models at once, each in its own words."""
     for cause, remedy in _REMEDIES.items():
         if cause in message:
-            return f"{cause}. {remedy} The last results are unchanged."
+            return f"{cause}. {remedy}"
     return message
 
 

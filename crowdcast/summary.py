@@ -132,7 +132,9 @@ def _contests(marts: Marts) -> list[str]:
     ((n_open, n_at_risk, n_rejected),) = marts.query(
         "select count(*), count(alert), (select count(*) from rejected_contest_rows) from challenge_outlook",
     )
-    lines = [f"Challenges open: {n_open:,}; at risk of no submission: {n_at_risk:,}."]
+    (as_of,) = one_row(marts.con, "select as_of from build_info")
+    when = "" if "tasks" in marts.built else f" as of {as_of:%Y-%m-%d %H:%M %Z}"
+    lines = [f"Challenges open{when}: {n_open:,}; at risk of no submission: {n_at_risk:,}."]
     if n_rejected:
         lines.append(
             f"Rows in rejected_contest_rows: {tally(marts.query, 'rejected_contest_rows', 'reason')}."

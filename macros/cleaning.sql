@@ -22,3 +22,15 @@
 {% macro nulls_last(terms) -%}
     {{ terms | join(' nulls last, ') }} nulls last
 {%- endmacro %}
+
+
+{# Any later time is a mistake. A day's grace allows for a clock, or a zone, that is set wrong. #}
+{% macro latest_time() -%}
+    greatest({{ crowdcast.add_hours(crowdcast.time_literal(run_started_at), 24) }}, {{ crowdcast.time_literal(crowdcast.given_as_of()) }})
+{%- endmacro %}
+
+
+{# The values in these columns that could not be read, as one text. #}
+{% macro unread_values(columns) -%}
+    nullif(concat_ws('; '{% for column in columns %}, '{{ column }}: ' || {{ column }}_unread{% endfor %}), '')
+{%- endmacro %}

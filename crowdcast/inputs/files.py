@@ -20,6 +20,12 @@ SHEET_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 DATA_SUFFIXES = {".csv", ".tsv", ".parquet", ".gz", ".zip"} | JSON_SUFFIXES | SHEET_SUFFIXES
 # Engines write one table as many files. Its rows are spread over them, and are not repeated.
 DATASET_PART = r"(/[^/]+=[^/]*)*/(part[-.]\d|data_\d|[0-9a-f]{32}-\d)[^/]*\.parquet$"
+# Such a table's folder also holds the files of its earlier versions.
+TABLE_MARKS = {
+    "Delta": "_delta_log/*.json",
+    "Iceberg": "metadata/*.metadata.json",
+    "Hudi": ".hoodie/hoodie.properties",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,20 @@ def find_files(given: str) -> list[Path]:
     for match in matches:
         inside = (file for file in match.rglob("*") if _is_data(file.relative_to(match)))
         files.update(inside if match.is_dir() else [match])
+    for folder in {
+        parent for file in files if file.suffix == ".parquet" for parent in file.parents
+    }:
+        for kind, mark in TABLE_MARKS.items():
+            if any(folder.glob(mark)):
+                raise not_plain_parquet(str(folder), kind)
     return sorted(file for file in files if file.is_file() and not file.name.startswith("~$"))
+
+
+def not_plain_parquet(folder: str, kind: str) -> CrowdcastError:
+    return CrowdcastError(
+        f"{folder} is a {kind} table, whose files also hold rows that were since changed or deleted. "
+        "Give the table's name in your catalog, or export its current rows."
+    )
 
 
 def by_dataset(files: list[Path]) -> dict[Path, list[Path]]:
@@ -71,9 +90,7 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
 
 
 def _is_data(path: PurePath) -> bool:
-    is_hidden = any(
-        part.startswith((".", "__MACOSX", "_delta_log", "_temporary")) for part in path.parts
-    )
+    is_hidden = any(part.startswith((".", "__MACOSX", "_temporary")) for part in path.parts)
     return path.suffix.lower() in DATA_SUFFIXES and not is_hidden
 
 

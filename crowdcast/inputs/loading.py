@@ -7,7 +7,7 @@ import csv
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,12 +57,12 @@ def load_input(
     for place in places(given):
         sources = by_dataset(find_files(place))
         if not sources:
-            with _naming_failures(place):
+            with naming_failures(place):
                 load([_relation(con, name, place)])
         for source, paths in sources.items():
             with (
                 unchanged(paths),
-                _naming_failures(str(source)),
+                naming_failures(str(source)),
                 tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
             ):
                 load(_tables(con, source, paths, known, Path(scratch)))
@@ -83,18 +83,21 @@ def load_input(
     return list(loaded.values())
 
 
-def load_part(
-    con: duckdb.DuckDBPyConnection,
-    name: str,
-    tables: Sequence[Table],
-    target: str,
-    options: ReadOptions,
-) -> None:
+def load_part(name: str, table: Table, target: str, options: ReadOptions) -> None:
     """Some of an input's rows. Whether too many are unreadable is left to be judged on all."""
-    create_table(con, name, target)
-    loaded = {table.name: _load_table(name, table, target, options) for table in tables}
-    _second_pass(con, name, target, loaded, options)
-    _reconcile(con, name, target, [each.match for each in loaded.values()])
+    create_table(table.con, name, target)
+    loaded = _load_table(name, table, target, options)
+    refuse_export_in_parts(table.name, loaded.match)
+    _second_pass(table.con, name, target, {table.name: loaded}, options)
+    _reconcile(table.con, name, target, [loaded.match])
+
+
+def refuse_export_in_parts(source: str, match: Match) -> None:
+    if match.format:
+        raise CrowdcastError(
+            f"{source} is a {match.format.platform} export, which cannot be read in parts. "
+            "Give the platform's own file, or rename its columns to ours."
+        )
 
 
 def places(given: str | list[str] | None) -> list[str]:
@@ -126,7 +129,7 @@ def _tables(
 
 
 @contextmanager
-def _naming_failures(name: str) -> Iterator[None]:
+def naming_failures(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import charset_normalizer
 import duckdb
+from pyarrow.parquet import read_schema
+from pyarrow.types import is_duration
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs import limits
@@ -21,6 +23,7 @@ from crowdcast.results import PUBLISHED
 from crowdcast.sql import identifier, path_literal
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _NAME_PART = r'(?:\w+|"(?:[^"]|"")+")'
 _RELATION = re.compile(rf"{_NAME_PART}(?:\.{_NAME_PART}){{0,2}}")
 
@@ -39,11 +42,25 @@ def open_file(
         yield open_delimited(con, _in_utf8(file, scratch), known, scratch)
 
 
-def open_parquet(con: duckdb.DuckDBPyConnection, name: str, paths: list[Path]) -> Table:
+def open_parquet(
+    con: duckdb.DuckDBPyConnection, name: str, paths: list[Path], rows: range | None = None
+) -> Table:
     listed = ", ".join(map(path_literal, paths))
-    return describe(
-        con, name, f"read_parquet([{listed}], hive_types_autocast = false, union_by_name = true)"
-    )
+    relation = f"read_parquet([{listed}], hive_types_autocast = false, union_by_name = true)"
+    if rows is not None:
+        relation = (
+            f"(from {relation} where file_row_number between {rows.start} and {rows.stop - 1})"
+        )
+    table = describe(con, name, relation)
+    # Parquet has no durations: pandas writes bare numbers, with their unit in Arrow's own schema.
+    units = {each.name: each.type.unit for each in read_schema(paths[0]) if is_duration(each.type)}
+    table.fields = [
+        Field(each.name, f"to_seconds({each.sql} / {_PER_SECOND[units[each.name]]})", "INTERVAL")
+        if each.name in units
+        else each
+        for each in table.fields
+    ]
+    return table
 
 
 def open_relation(con: duckdb.DuckDBPyConnection, given: str) -> Table | None:

@@ -10,6 +10,7 @@
             ) %}
         {% endfor %}
         {% do crowdcast.call_plugin('check_models', names=crowdcast.list_setting('models')) %}
+        {% if crowdcast.has_own_spark_schema() %}{% do crowdcast.refuse_to_replace_foreign_tables() %}{% endif %}
         {% if crowdcast.publishes() %}
             {% do crowdcast.call_plugin('configure', memory_gb=var('crowdcast_memory_gb') | int) %}
             {% do crowdcast.call_plugin(

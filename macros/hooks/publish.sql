@@ -39,10 +39,12 @@
 
 {# Copy the marts to the results file, if nothing failed. An alert is news, not a failure. #}
 {% macro publish(results) %}
-    {% if execute and crowdcast.publishes() %}
-        {% set failed = results
-            | selectattr('status', 'in', ['error', 'fail', 'skipped'])
-            | rejectattr('node.name', 'equalto', 'crowdcast_no_job_alerts') | list %}
+    {% set failed = results
+        | selectattr('status', 'in', ['error', 'fail', 'skipped'])
+        | rejectattr('node.name', 'equalto', 'crowdcast_no_job_alerts') | list %}
+    {% if execute and crowdcast.has_own_spark_schema() and results and not failed %}
+        {% do crowdcast.drop_outdated_tables() %}
+    {% elif execute and crowdcast.publishes() %}
         {% if failed or not results %}
             {% do crowdcast.call_plugin('close_results') %}
             {{ return('') }}

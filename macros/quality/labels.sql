@@ -33,3 +33,9 @@
 {% macro arrival_order(votes) -%}
     {{ votes }}.submitted_at nulls last, {{ crowdcast.shuffled([votes ~ '.item_id', votes ~ '.contributor_id', votes ~ '.label']) }}
 {%- endmacro %}
+
+
+{# A computed rating as text. Spark would write a small or large double with an exponent. #}
+{% macro rating_text(rating) -%}
+    regexp_replace(cast(cast({{ rating }} as decimal(30, 6)) as string), '[.]?0+$', '')
+{%- endmacro %}

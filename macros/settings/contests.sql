@@ -25,7 +25,7 @@
 {% endmacro %}
 
 
-{# A status says what is true today, so a build that looks back ignores it. #}
-{% macro is_known_cancelled(column) -%}
-    {{ column if crowdcast.given_as_of() in (none, run_started_at) else 'false' }}
+{# A status or an undated submission says what is true today, so a build that looks back ignores it. #}
+{% macro is_known_today(condition) -%}
+    {{ '(' ~ condition ~ ')' if crowdcast.given_as_of() in (none, run_started_at) else 'false' }}
 {%- endmacro %}

@@ -9,7 +9,7 @@
 ) }}
 {%- endif %}
 
-{%- if execute and subjects and not (crowdcast.on_duckdb() or crowdcast.has_log() or crowdcast.has_labels()) %}
+{%- if execute and subjects and not (crowdcast.on_duckdb() or 'tasks' in subjects or 'labels' in subjects) %}
 {{ exceptions.raise_compiler_error('Spark needs tasks or labels. Build events and contests on DuckDB.') }}
 {%- endif %}
 

@@ -12,5 +12,6 @@ select
     technologies,
     platforms,
     prize,
-    status
+    status,
+    {{ crowdcast.unread_values(['registration_end_at', 'prize']) }} as unread_values
 from {{ crowdcast.input_table('challenges') }}

@@ -18,16 +18,8 @@ select
     hourly_rate,
     reward,
     readability,
-    nullif(concat_ws(
-        '; ',
-        'n_entities: ' || n_entities_unread,
-        'created_at: ' || created_at_unread,
-        'target_tasks: ' || target_tasks_unread,
-        'target_tokens: ' || target_tokens_unread,
-        'deadline_at: ' || deadline_at_unread,
-        'closed_at: ' || closed_at_unread,
-        'hourly_rate: ' || hourly_rate_unread,
-        'reward: ' || reward_unread,
-        'readability: ' || readability_unread
-    ), '') as unread_values
+    {{ crowdcast.unread_values([
+        'n_entities', 'created_at', 'target_tasks', 'target_tokens', 'deadline_at', 'closed_at',
+        'hourly_rate', 'reward', 'readability',
+    ]) }} as unread_values
 from {{ crowdcast.input_table('jobs') }}

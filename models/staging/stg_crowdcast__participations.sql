@@ -9,5 +9,8 @@ select
     submitted,
     score,
     placement,
-    won
+    won,
+    {{ crowdcast.unread_values([
+        'registered_at', 'submitted_at', 'submitted', 'score', 'placement', 'won'
+    ]) }} as unread_values
 from {{ crowdcast.input_table('participations') }}

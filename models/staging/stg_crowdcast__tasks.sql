@@ -22,11 +22,5 @@ select
     job_type,
     item_target,
     untouched_items,
-    nullif(concat_ws(
-        '; ',
-        'time_on_task_ms: ' || time_on_task_ms_unread,
-        'started_at: ' || started_at_unread,
-        'n_tokens: ' || n_tokens_unread,
-        'reward: ' || reward_unread
-    ), '') as unread_values
+    {{ crowdcast.unread_values(['time_on_task_ms', 'started_at', 'n_tokens', 'reward']) }} as unread_values
 from {{ crowdcast.input_table('tasks') }}

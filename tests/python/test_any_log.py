@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter
-from datetime import date
+from datetime import date, timedelta
 
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crowdcast import CrowdcastError
 from crowdcast.inputs.dates import possible_orders, read_date
 from support import BIN, at, fewer_examples, read, rows, run, write_csv
 
@@ -117,3 +119,25 @@ def test_bad_rows_of_a_large_file_are_named_by_their_true_numbers(tmp_path):
     )
     done = run(BIN / "crowdcast", "check", tmp_path / "log.csv")
     assert "data row 900001: submitted_at is `soon`" in done.stderr
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_a_duration_from_pandas_keeps_its_unit(tmp_path, unit):
+    durations = pa.array([timedelta(seconds=41)], pa.duration(unit))
+    pq.write_table(
+        pa.table({"job_id": ["a"], "submitted_at": [at(1)], "time_on_task": durations}),
+        tmp_path / "log.parquet",
+    )
+    assert rows(read(tmp_path / "log.parquet"), "select time_on_task_ms from used") == [(41_000,)]
+
+
+@pytest.mark.parametrize(
+    "mark", ["_delta_log/0.json", "metadata/v1.metadata.json", ".hoodie/hoodie.properties"]
+)
+@pytest.mark.parametrize("given", ["", "data", "*/*.parquet"])
+def test_a_versioned_tables_files_are_refused(tmp_path, mark, given):
+    for path in (tmp_path / mark, tmp_path / "data/part-0.parquet"):
+        path.parent.mkdir()
+        path.touch()
+    with pytest.raises(CrowdcastError, match="since changed or deleted"):
+        read(tmp_path / given)

@@ -102,3 +102,11 @@ def test_it_beats_the_other_models_on_the_demo(demo):
 def test_no_bound_is_a_negative_zero(demo):
     for table in ("job_outlook", "platform_outlook", "job_forecasts"):
         assert not rows(demo, f"from {table} where lower_bound = 0 and signbit(lower_bound)")
+
+
+@pytest.mark.parametrize("left", [200.0, 1600.0])
+def test_the_total_of_a_perfectly_steady_job_lies_inside_its_bounds(left):
+    tasks = np.full(100, 4.0)
+    result = run_auto(tasks, contributors=np.full(100, 3.0), joiners=np.zeros(100), tasks_left=left)
+    assert result.total.percentiles[9] < result.mean.sum() < result.total.percentiles[89]
+    assert result.total.lower <= 96 <= result.total.upper

@@ -174,3 +174,38 @@ def test_a_short_history_with_newcomers_bare_dates_and_a_cancelled_challenge(tmp
         ("ends_before_it_starts", "backwards"),
         ("unknown_challenge", "unheard of"),
     ]
+
+
+def test_mistyped_and_partial_rows_do_not_mislead(tmp_path):
+    files = {name: tmp_path / f"{name}.csv" for name in ("challenges", "participations")}
+    files["challenges"].write_text("""challenge_id,registration_start_at,submission_end_at,prize
+        old,2024-01-20,2024-01-30,5
+        open,2024-02-01,2024-02-20,TBD
+        open,,2024-02-21,5
+        typo,2204-02-01,2204-02-20,5""")
+    files[
+        "participations"
+    ].write_text("""challenge_id,contributor_id,registered_at,submitted_at,submitted,placement
+        old,first,2024-01-21,2024-01-29,yes,1
+        old,unplaced,2024-01-21,2024-01-29,yes,
+        old,late,2024-01-21,2024-02-04,no,
+        open,undated,1970-01-01,,yes,
+        open,waiting,2024-02-10,,,
+        open,waiting,2204-02-10,,yes,""")
+    con = build_contests(
+        tmp_path, files, contest_cutoffs=["2024-01-25", "2023-12-01"], contest_models="auto"
+    )
+    assert rows(con, "select challenge_id, n_submissions, alert from challenge_outlook") == [
+        ("open", 1, None)
+    ]
+    assert value(con, "select contributor_id from participation_predictions") == "waiting"
+    outcomes = dict(rows(con, "select contributor_id, actual from participation_backtests"))
+    assert outcomes == {"first": "winner", "unplaced": "submitter", "late": "quitter"}
+    assert rows(
+        con, "select challenge_id, reason, unread_values from rejected_contest_rows order by all"
+    ) == [
+        ("open", "future_time", None),
+        ("open", "missing_time", None),
+        ("open", "used_without_a_value", "prize: TBD"),
+        ("typo", "future_time", None),
+    ]

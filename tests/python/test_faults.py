@@ -4,6 +4,7 @@ import os
 import random
 import resource
 import shutil
+import signal
 import subprocess
 import time
 
@@ -59,19 +60,20 @@ def test_a_kill_at_any_moment_loses_nothing(db, original, tmp_path, interface):
         variables = f"{{crowdcast_tasks: tasks.csv, crowdcast_db: {db.name}}}"
         command = dbt_command(tmp_path, "build", "--no-partial-parse", "--vars", variables)
     rng = random.Random(interface)
-    seconds = 5.0
-    for number in range(KILLS // 2):
+    seconds, kills = 2.0, 0
+    while kills < KILLS // 2:
         shutil.copy(original, db)
         with subprocess.Popen(
             command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         ) as process:
-            if number % 2:
+            if (kills % 2 == 0) == (interface == "cli"):
                 time.sleep(rng.uniform(0, seconds))
             else:  # publishing is brief, and is where a kill could do harm
                 while process.poll() is None and not db.with_suffix(".duckdb.draft").exists():
                     time.sleep(0.001)
                 time.sleep(rng.uniform(0, 0.2))
             process.kill()
+        kills += process.returncode == -signal.SIGKILL  # it may have finished first
         assert_whole(db, original, {"first", "second"})
         start = time.monotonic()
         succeed(*command, cwd=tmp_path)

@@ -25,7 +25,7 @@ COUNT_COMPILATIONS = """
 import crowdcast
 from crowdcast_udfs.kernels.holt_winters import fit_and_forecast
 query = "select crowdcast_fit(list(tasks), 'holt_winters', 24).status from job_hourly"
-print(crowdcast.connect().sql(query).fetchone()[0], len(fit_and_forecast.stats.cache_misses))
+print(crowdcast.connect().sql(query).fetchall()[0][0], len(fit_and_forecast.stats.cache_misses))
 """
 
 

@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections import Counter
 from contextlib import ExitStack
+from datetime import timedelta
 from pathlib import Path
 
 import duckdb
@@ -78,6 +79,12 @@ def write_awkward_inputs(folder):
         ["job_id"],
         basename_template="part-{i}.parquet",
     )
+    from_pandas = {
+        "JobId": [7],
+        "submitted_at": pa.array([at(40).replace(tzinfo=None)], pa.timestamp("ns")),
+        "duration": [timedelta(seconds=41)],
+    }
+    pq.write_table(pa.table(from_pandas), folder / "_pandas.parquet")
     jobs = [
         {"job_id": "007", "target_tasks": 400, "entities": '["a", "b"]', "reward": 0.05},
         {"job_id": "007", "target_tasks": None},
@@ -92,7 +99,7 @@ def write_awkward_inputs(folder):
         for item in range(30)
     ]
     return {
-        "tasks": str(folder / "tasks"),
+        "tasks": [str(folder / name) for name in ("tasks/*/*.parquet", "tasks", "_pandas.parquet")],
         "jobs": str(write_csv(folder / "jobs.csv", jobs)),
         "gold": str(write_csv(folder / "gold.csv", gold)),
         "label_kinds": {ODD_NAME: "ratings"},
@@ -165,7 +172,7 @@ def test_real_logs_give_the_same_marts(tmp_path):
 def test_plain_dbt_reads_a_catalog_table_and_keeps_the_history(tmp_path):
     log = job_log("a", 320, 1) + job_log("b", 300, 2, first_hour=20)
     pq.write_table(pa.Table.from_pylist(log), tmp_path / "log.parquet")
-    create = f"create table my_log using parquet as select * from parquet.`{tmp_path}/log.parquet`"
+    create = f"create table default.tasks using parquet as select * from parquet.`{tmp_path}/log.parquet`"
     script = "import pyspark.sql as s, sys; s.SparkSession.builder.enableHiveSupport().getOrCreate().sql(sys.argv[1])"
     succeed(BIN / "python", "-c", script, create, cwd=tmp_path, env=LOOPBACK)
 
@@ -173,7 +180,10 @@ def test_plain_dbt_reads_a_catalog_table_and_keeps_the_history(tmp_path):
         pa.Table.from_pylist([row for row in log if row["submitted_at"] < at(310)]),
         tmp_path / "earlier.parquet",
     )
-    for on_duckdb, on_spark in [("earlier.parquet",) * 2, ("log.parquet", "default.my_log")]:
+    for on_duckdb, on_spark in [
+        ("earlier.parquet", (tmp_path / "earlier.parquet").as_uri()),
+        ("log.parquet", "default.tasks"),
+    ]:
         succeed(
             BIN / "crowdcast",
             "build",
@@ -186,6 +196,29 @@ def test_plain_dbt_reads_a_catalog_table_and_keeps_the_history(tmp_path):
     sizes = assert_equal_marts(tmp_path)
     assert sizes["forecast_history"] == 2 * sizes["job_forecasts"]
     assert sizes["forecast_history_accuracy"] and sizes["thesis_results"]
+
+    on_spark = (BIN / "crowdcast", "build", "--target", "spark")
+    refused = run(*on_spark, "--tasks", "default.tasks", "--schema", "default", cwd=tmp_path)
+    assert "did not make and would replace: tasks" in refused.stderr
+
+    label = {"job_id": ["a"], "item_id": ["i"], "worker.id": ["c"], "label": ["yes"]}
+    pq.write_table(pa.table(label), tmp_path / "labels.parquet")
+    labels = (
+        "--labels",
+        (tmp_path / "labels.parquet").as_uri(),
+        "--column",
+        "contributor_id=worker.id",
+    )
+    assert "Answered 1 items" in succeed(*on_spark, *labels, cwd=tmp_path).stdout
+    left = {path.name for path in (tmp_path / "spark-warehouse/crowdcast.db").iterdir()}
+    assert left & {"forecasts", "forecast_history"} == {"forecast_history"}
+
+    (tmp_path / "delta/_delta_log").mkdir(parents=True)
+    (tmp_path / "delta/_delta_log/0.json").write_text("{}")
+    assert (
+        "is a Delta table"
+        in run(*on_spark, "--tasks", (tmp_path / "delta").as_uri(), cwd=tmp_path).stderr
+    )
 
 
 @pytest.mark.spark_in_full

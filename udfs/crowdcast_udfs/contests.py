@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.parallel import map_rows
 
 Rows = NDArray[np.intp]
@@ -76,7 +77,8 @@ def _forest(
     known: Features, submitted: Floats, won: Floats, unknown: Features
 ) -> tuple[Floats, Floats]:
     """Squared error on the three classes' shares is the Gini criterion, and it can take a share."""
-    from sklearn.ensemble import RandomForestRegressor
+    with importing:
+        from sklearn.ensemble import RandomForestRegressor
 
     forest = RandomForestRegressor(100, max_features="sqrt", min_samples_leaf=3, random_state=0)
     forest.fit(np.nan_to_num(known), np.column_stack([won, submitted - won, 1 - submitted]))
@@ -87,7 +89,8 @@ def _forest(
 def _boosted(
     known: Features, submitted: Floats, won: Floats, unknown: Features
 ) -> tuple[Floats, Floats]:
-    import lightgbm
+    with importing:
+        import lightgbm
 
     def chances(weights: Floats, outcome: Floats, n_trees: int, n_leaves: int) -> Floats:
         settings = {
@@ -117,7 +120,8 @@ def _boosted(
 
 def compare_groups(groups: Sequence[Floats]) -> dict[str, float]:
     """Mann-Whitney with Vargha and Delaney's A for two groups, and Kruskal-Wallis for more."""
-    from scipy import stats
+    with importing:
+        from scipy import stats
 
     if min(map(len, groups), default=0) < 2 or np.ptp(np.concatenate(groups)) == 0:
         return {}

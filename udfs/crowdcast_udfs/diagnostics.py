@@ -8,6 +8,7 @@ import numpy as np
 
 from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.forecasting import fill_gaps
+from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.window import CannotFitError
 
 Statistics = dict[str, Any]
@@ -42,7 +43,8 @@ def _usable(y: Floats, fewest: int, differences: int = 0) -> Floats:
 @_with_reason
 def decompose(y: Floats, season: int) -> Statistics:
     """Additive, by a centred moving average, so half a season at each end has no trend."""
-    from statsmodels.tsa.seasonal import seasonal_decompose
+    with importing:
+        from statsmodels.tsa.seasonal import seasonal_decompose
 
     filled = fill_gaps(y)
     if season < 2 or len(filled) < 2 * season:
@@ -56,7 +58,8 @@ def decompose(y: Floats, season: int) -> Statistics:
 @_with_reason
 def stationarity(y: Floats, differences: int) -> Statistics:
     """The augmented Dickey-Fuller test, with a constant and its lags chosen by AIC."""
-    from statsmodels.tsa.stattools import adfuller
+    with importing:
+        from statsmodels.tsa.stattools import adfuller
 
     statistic, p_value, lags, _, critical, *_ = adfuller(
         _usable(y, 20, differences), result_object=False
@@ -72,7 +75,8 @@ def stationarity(y: Floats, differences: int) -> Statistics:
 @_with_reason
 def autocorrelations(y: Floats, differences: int, most_lags: int) -> Statistics:
     """From lag 1, with the half-widths of their 95% bands: Bartlett's for the ACF."""
-    from statsmodels.tsa.stattools import acf, pacf
+    with importing:
+        from statsmodels.tsa.stattools import acf, pacf
 
     y = _usable(y, 8, differences)
     lags = min(most_lags, len(y) // 2 - 1)
@@ -89,9 +93,10 @@ def autocorrelations(y: Floats, differences: int, most_lags: int) -> Statistics:
 @_with_reason
 def residual_tests(errors: Floats, season: int) -> Statistics:
     """Ljung-Box up to one season, Jarque-Bera, and the standardised errors' quantiles."""
-    from scipy.stats import norm
-    from statsmodels.stats.diagnostic import acorr_ljungbox
-    from statsmodels.stats.stattools import jarque_bera
+    with importing:
+        from scipy.stats import norm
+        from statsmodels.stats.diagnostic import acorr_ljungbox
+        from statsmodels.stats.stattools import jarque_bera
 
     errors = _usable(errors, 20)
     lags = min(season, len(errors) // 5)

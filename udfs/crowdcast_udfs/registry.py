@@ -6,6 +6,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import cast
 
+from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.window import Model, Order
 
 
@@ -37,7 +38,8 @@ _MODEL_NAME = re.compile(rf"(\w+)(?:{_TRIPLE}(?:{_TRIPLE})?)?")
 
 @cache
 def _import_model(function: str) -> Model:
-    return cast(Model, resolve_name(f"crowdcast_udfs.models.{function}"))
+    with importing:
+        return cast(Model, resolve_name(f"crowdcast_udfs.models.{function}"))
 
 
 @cache

@@ -2,13 +2,11 @@
 
 {%- set earliest = crowdcast.earliest_time() %}
 {%- set as_of = crowdcast.time_literal(crowdcast.given_as_of()) %}
-{#- A day's grace allows for a clock, or a zone, that is set wrong. #}
-{%- set tomorrow = crowdcast.add_hours(crowdcast.time_literal(run_started_at), 24) %}
 
 with jobs as (
 
     select * from {{ ref('int_crowdcast__job_rows') }}
-    where reason is null and created_at <= {{ tomorrow }}
+    where reason is null and created_at <= {{ crowdcast.latest_time() }}
 
 ),
 
@@ -26,7 +24,7 @@ screened as (
             when tasks.submitted_at_unread is not null then 'unreadable_time'
             when tasks.submitted_at is null then 'missing_time'
             when tasks.submitted_at < {{ earliest }} then 'impossible_time'
-            when tasks.submitted_at > greatest({{ tomorrow }}, {{ as_of }}) then 'future_time'
+            when tasks.submitted_at > {{ crowdcast.latest_time() }} then 'future_time'
             when tasks.submitted_at > {{ as_of }} then 'after_as_of'
             when tasks.submitted_at < jobs.created_at then 'before_job_created'
         end as reason

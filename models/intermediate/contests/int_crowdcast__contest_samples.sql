@@ -28,7 +28,8 @@ open_registrations as (
         registrations.contributor_id,
         registrations.registered_at,
         true as is_registered,
-        contest_days.is_live,
+        contest_days.is_live and not {{ crowdcast.is_known_today('registrations.is_undated_submission') }}
+            as is_live,
         contest_days.is_backtest,
         contest_days.is_training and registrations.submission_end_at <= contest_days.as_of
         and {{ crowdcast.days_between('registrations.registered_at', 'contest_days.cutoff_at') }} < 60

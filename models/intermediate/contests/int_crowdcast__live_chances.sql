@@ -3,5 +3,5 @@
 {{ crowdcast.contest_chances(
     ref('int_crowdcast__contest_features'),
     'auto',
-    'is_live and not ' ~ crowdcast.is_known_cancelled('is_cancelled')
+    'is_live and not ' ~ crowdcast.is_known_today('is_cancelled')
 ) }}

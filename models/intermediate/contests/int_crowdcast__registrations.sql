@@ -11,9 +11,10 @@ select
     submission_end_at,
     registered_at,
     submitted_at,
+    is_undated_submission,
     last_dated_at,
     score,
-    won,
+    coalesce(won, case when bool_or(won) over challenge then false end) as won,
     case
         when won is not null then cast(won as double)
         when count(case when won then 1 end) over challenge > 0 then 0

@@ -146,10 +146,10 @@ select
     votes.job_id,
     folds.fold,
     votes.item_id,
-    cast(round(
-        sum(votes.weight * (try_cast(votes.label as double) - coalesce(offsets.rating_offset, 0)))
-        / sum(votes.weight), 6
-    ) as string) as label
+    {{ crowdcast.rating_text(
+        'sum(votes.weight * (try_cast(votes.label as double) - coalesce(offsets.rating_offset, 0)))'
+        ~ ' / sum(votes.weight)'
+    ) }} as label
 from votes
 inner join rated_folds as folds
     on votes.job_id = folds.job_id

@@ -5,7 +5,8 @@
 
 with jobs as (
 
-    select {{ crowdcast.spread() }}
+    select
+        {{ crowdcast.spread() }}
         votes.job_id,
         {{ crowdcast.label_list() }} as labels
     from {{ ref('int_crowdcast__votes') }} as votes

@@ -1,7 +1,15 @@
 {{ config(enabled=crowdcast.has_events(), materialized='view') }}
 
 select
-    *,
+    source_name,
+    job_id,
+    task_id,
+    event_type,
+    occurred_at,
+    key_name,
+    field_name,
+    x,
+    y,
     case
         when row_fault is not null then 'malformed_row'
         when task_id is null then 'missing_task_id'

@@ -28,7 +28,8 @@ gold as (
 
 fits as (
 
-    select {{ crowdcast.spread() }}
+    select
+        {{ crowdcast.spread() }}
         jobs.job_id,
         coalesce(gold.fold, 0) as fold,
         jobs.labels,

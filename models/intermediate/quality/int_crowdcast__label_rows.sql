@@ -26,10 +26,7 @@ with given as (
 -- A job's labels are judged together, in one process's memory.
 oversized as (
 
-    select
-        job_id as oversized_job_id,
-        count(*) as n_in_job
-    from given
+    select job_id from given
     group by job_id
     having count(*) > {{ var('crowdcast_max_job_labels') | int }}
 
@@ -55,10 +52,9 @@ screened as (
             when label is null then 'missing_label'
             when submitted_at > {{ crowdcast.time_literal(crowdcast.given_as_of()) }}
                 then 'after_as_of'
-            when n_in_job is not null then 'job_too_large'
+            when job_id in (select oversized.job_id from oversized) then 'job_too_large'
         end as reason
     from given
-    left join oversized on given.job_id = oversized.oversized_job_id
 
 ),
 

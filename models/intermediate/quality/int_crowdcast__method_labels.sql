@@ -68,9 +68,9 @@ select
     tallies.item_id,
     case
         when kinds.kind = 'ratings'
-            then cast(round(
-                sum(tallies.weight * try_cast(tallies.label as double)) / sum(tallies.weight), 6
-            ) as string)
+            then {{ crowdcast.rating_text(
+                'sum(tallies.weight * try_cast(tallies.label as double)) / sum(tallies.weight)'
+            ) }}
         else min(case when tallies.is_leader then tallies.label end)
     end as label
 from tallies

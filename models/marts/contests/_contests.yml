@@ -101,9 +101,10 @@ models:
       - {name: vargha_delaney_a, description: The chance that a day of the first side beats one of the second.}
 
   - name: crowdcast__rejected_contest_rows
-    description: One row per row of challenges or participations that is not used.
+    description: One row per row of challenges or participations that is not used, or not in whole.
     columns:
       - {name: input_name, description: challenges or participations.}
       - {name: reason, description: Why the row is not used.}
       - *challenge_id
       - *contributor_id
+      - {name: unread_values, description: The optional values that could not be read.}

@@ -10,12 +10,15 @@ with open_challenges as (
             select count(*) from {{ ref('int_crowdcast__registrations') }} as registrations
             where
                 registrations.challenge_id = challenges.challenge_id
-                and registrations.submitted_at <= live.as_of
+                and (
+                    registrations.submitted_at <= live.as_of
+                    or {{ crowdcast.is_known_today('registrations.is_undated_submission') }}
+                )
         ) as n_submissions
     from {{ ref('int_crowdcast__challenges') }} as challenges
     inner join {{ ref('int_crowdcast__contest_days') }} as live on live.is_live
     where
-        challenges.rejection is null and not {{ crowdcast.is_known_cancelled('challenges.is_cancelled') }}
+        challenges.rejection is null and not {{ crowdcast.is_known_today('challenges.is_cancelled') }}
         and challenges.registration_start_at <= live.as_of and challenges.submission_end_at > live.as_of
 
 ),
@@ -58,7 +61,7 @@ select
     case
         when p_no_submission >= 0.5 and days_left >= 1 and days_open >= least(2, days_left)
             then concat(
-                'Unless more people join, there is a ', {{ crowdcast.shown('100 * p_no_submission') }},
+                'Among those registered so far, there is a ', {{ crowdcast.shown('100 * p_no_submission') }},
                 '% chance of no submission in the ', {{ crowdcast.shown('days_left', 1) }}, ' days left.'
             )
     end as alert

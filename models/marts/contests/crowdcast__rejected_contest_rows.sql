@@ -2,18 +2,20 @@
 
 select
     'challenges' as input_name,
-    rejection as reason,
+    coalesce(rejection, 'used_without_a_value') as reason,
     challenge_id,
-    cast(null as varchar) as contributor_id
+    cast(null as varchar) as contributor_id,
+    unread_values
 from {{ ref('int_crowdcast__challenges') }}
-where rejection is not null
+where coalesce(rejection, unread_values) is not null
 
 union all
 
 select
     'participations' as input_name,
-    rejection as reason,
+    coalesce(rejection, 'used_without_a_value') as reason,
     challenge_id,
-    contributor_id
+    contributor_id,
+    unread_values
 from {{ ref('int_crowdcast__participation_rows') }}
-where rejection is not null
+where coalesce(rejection, unread_values) is not null

@@ -12,6 +12,7 @@ from crowdcast_udfs.auto.totals import PERCENTILE_SCORES
 from crowdcast_udfs.window import CannotFitError, Crowd, Forecast, Total, Window
 
 FITTED_SCORES = np.array([NormalDist().inv_cdf(quantile) for quantile in QUANTILES])
+LOWER_QUARTILE = list(QUANTILES).index(0.25)
 
 
 def auto(window: Window) -> Forecast:
@@ -25,7 +26,10 @@ def auto(window: Window) -> Forecast:
     ends = NormalDist().inv_cdf(0.5 + window.level / 200) * np.array([-1.0, 1.0])
     lower, upper = unit * _counts_at(ends, prediction.hour_quantiles, situation.tasks_left)
     scores = np.concatenate([ends, PERCENTILE_SCORES])
-    totals = unit * _counts_at(scores, prediction.total_quantiles[-1], situation.tasks_left)
+    # The quantiles and the mean are fitted apart. A mean under the lower quartile contradicts them.
+    quantiles = np.sort(prediction.total_quantiles[-1])
+    quantiles -= max(quantiles[LOWER_QUARTILE] - np.log1p(prediction.mean.sum()), 0.0)
+    totals = unit * _counts_at(scores, quantiles, situation.tasks_left)
     total = float(mean.sum())
     return Forecast(
         mean,

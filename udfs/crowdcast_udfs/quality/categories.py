@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.quality.votes import Codes, Verdict, Votes
 
 MAX_CLASSES = 50  # with more, confusion matrices have too many cells to learn
@@ -51,7 +52,8 @@ def _shares(tally: Floats) -> Floats:
 def _posteriors(
     votes: Votes, gold: Codes, iterations: int, borrowed: float, anchor: float
 ) -> Floats:
-    from crowdcast_udfs.kernels.confusions import posteriors
+    with importing:
+        from crowdcast_udfs.kernels.confusions import posteriors
 
     starts = np.flatnonzero(np.diff(votes.item, prepend=-1, append=-1))
     rows = votes.contributor * votes.n_labels + votes.label

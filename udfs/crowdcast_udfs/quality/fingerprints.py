@@ -3,6 +3,7 @@
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.quality.votes import Codes
 
 FOLDS = 5
@@ -15,7 +16,8 @@ def chances_right(features: Floats, contributor: Codes, outcome: Floats) -> Floa
 
     `outcome` is 1 for right, 0 for wrong and NaN for unknown.
     """
-    from sklearn.ensemble import ExtraTreesClassifier
+    with importing:
+        from sklearn.ensemble import ExtraTreesClassifier
 
     # Each feature counts as it is, and against its contributor's own habit.
     logged = np.log1p(np.nan_to_num(features).clip(min=0))
