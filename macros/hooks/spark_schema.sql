@@ -1,4 +1,4 @@
-{# On its own, crowdcast shares a Spark schema with its user. It knows its tables by a property. #}
+{# On its own, crowdcast shares a Spark schema with its user. It knows its marts by a property. #}
 {% macro has_own_spark_schema() %}
     {{ return(project_name == 'crowdcast' and not crowdcast.on_duckdb() and flags.WHICH in ('build', 'run')) }}
 {% endmacro %}
@@ -7,7 +7,8 @@
 {% macro tables_in_schema() %}
     {% set tables = {} %}
     {% for row in run_query('show table extended in ' ~ target.schema ~ " like '*'") if not row.isTemporary %}
-        {% do tables.update({row.tableName: 'made_by=crowdcast' in row.information}) %}
+        {% set has_our_prefix = row.tableName.startswith(('stg_crowdcast__', 'int_crowdcast__', 'crowdcast_input_')) %}
+        {% do tables.update({row.tableName: has_our_prefix or 'made_by=crowdcast' in row.information}) %}
     {% endfor %}
     {{ return(tables) }}
 {% endmacro %}
@@ -31,7 +32,8 @@
 
 {# Those whose input is no longer given. The history cannot be rebuilt, so it outlives its input. #}
 {% macro drop_outdated_tables() %}
-    {% set kept = crowdcast.our_table_names() + ['forecast_history'] %}
+    {% set names = crowdcast.our_table_names() %}
+    {% set kept = names + names | map('replace', 'stg_crowdcast__', 'crowdcast_input_') | list + ['forecast_history'] %}
     {% for name, is_ours in crowdcast.tables_in_schema().items() if is_ours and name not in kept %}
         {% do adapter.drop_relation(adapter.get_relation(none, target.schema, name)) %}
     {% endfor %}

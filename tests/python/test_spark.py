@@ -211,7 +211,7 @@ def test_plain_dbt_reads_a_catalog_table_and_keeps_the_history(tmp_path):
     )
     assert "Answered 1 items" in succeed(*on_spark, *labels, cwd=tmp_path).stdout
     left = {path.name for path in (tmp_path / "spark-warehouse/crowdcast.db").iterdir()}
-    assert left & {"forecasts", "forecast_history"} == {"forecast_history"}
+    assert left & {"forecasts", "forecast_history", "crowdcast_input_tasks"} == {"forecast_history"}
 
     (tmp_path / "delta/_delta_log").mkdir(parents=True)
     (tmp_path / "delta/_delta_log/0.json").write_text("{}")
