@@ -125,7 +125,7 @@ def assert_equal_marts(folder, name="crowdcast"):
 
 
 def test_an_awkward_log_gives_the_same_marts(tmp_path):
-    quick_start = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    quick_start = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"}
     done = build_on_both(tmp_path, write_awkward_inputs(tmp_path), env=quick_start)
     assert "need DuckDB, and are skipped on Spark" in done.stderr
     assert "spark.table('crowdcast.forecasts')" in done.stdout
