@@ -1,16 +1,20 @@
 """The SQL functions that describe a series."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from crowdcast_udfs import anomalies, diagnostics
 from crowdcast_udfs.forecasting import forecast
 from crowdcast_udfs.parallel import map_rows
 from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.window import Window
+
+_blas_setting = threading.Lock()
 
 
 def _fields(numbers: str = "", lists: str = "", texts: str = "reason") -> dict[str, str]:
@@ -56,7 +60,10 @@ def crowdcast_decompose(y: pa.Array, season: pa.Array) -> pa.Array:
 
 
 def crowdcast_stationarity(y: pa.Array, differences: pa.Array) -> pa.Array:
-    return _column(STATIONARITY, [diagnostics.stationarity(*row) for row in _rows(y, differences)])
+    # Its regressions are large enough for BLAS to split, which would change their last digits.
+    with _blas_setting, threadpool_limits(1, "blas"):
+        tests = [diagnostics.stationarity(*row) for row in _rows(y, differences)]
+    return _column(STATIONARITY, tests)
 
 
 def crowdcast_autocorrelations(y: pa.Array, differences: pa.Array, lags: pa.Array) -> pa.Array:
