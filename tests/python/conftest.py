@@ -11,6 +11,12 @@ from support import BIN, ROOT, SEEDED, succeed
 
 settings.register_profile("seeded", SEEDED)
 settings.load_profile("seeded")
+SLOWEST = ("test_spark", "test_faults", "test_installing", "test_publishing")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,8 @@ COUNT_COMPILATIONS = """
 import crowdcast
 from crowdcast_udfs.kernels.holt_winters import fit_and_forecast
 query = "select crowdcast_fit(list(tasks), 'holt_winters', 24).status from job_hourly"
-print(crowdcast.connect().sql(query).fetchall()[0][0], len(fit_and_forecast.stats.cache_misses))
+con = crowdcast.connect().execute("set enable_progress_bar = false")
+print(con.sql(query).fetchall()[0][0], len(fit_and_forecast.stats.cache_misses))
 """
 
 
