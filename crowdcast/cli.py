@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 import tempfile
@@ -20,6 +21,8 @@ from crowdcast.results import workspace
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a job's name may not fit the locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     # dbt makes millions of lasting objects, and searching them for cycles takes a fifth of its time.
     gc.set_threshold(1_000_000)
     try:

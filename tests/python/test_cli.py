@@ -62,3 +62,9 @@ def test_help_loads_neither_dbt_nor_numba():
     modules = {line.split("|")[-1].strip() for line in imported.splitlines()}
     assert "crowdcast.cli" in modules
     assert not modules & {"dbt", "numba"}
+
+
+def test_a_name_that_the_locale_cannot_show_is_escaped(tmp_path):
+    log = write_csv(tmp_path / "log.csv", job_log("Zoë", 2))
+    done = succeed(BIN / "crowdcast", "check", log, env={"PYTHONIOENCODING": "ascii"})
+    assert "Zo\\xeb" in done.stdout
