@@ -110,3 +110,7 @@ def test_the_total_of_a_perfectly_steady_job_lies_inside_its_bounds(left):
     result = run_auto(tasks, contributors=np.full(100, 3.0), joiners=np.zeros(100), tasks_left=left)
     assert result.total.percentiles[9] < result.mean.sum() < result.total.percentiles[89]
     assert result.total.lower <= 96 <= result.total.upper
+
+
+def test_the_total_of_a_job_about_to_finish_reaches_what_is_left():
+    assert run_auto([40] * 30, tasks_left=25.0).total.upper == pytest.approx(25)

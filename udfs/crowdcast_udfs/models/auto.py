@@ -28,7 +28,8 @@ def auto(window: Window) -> Forecast:
     scores = np.concatenate([ends, PERCENTILE_SCORES])
     # The quantiles and the mean are fitted apart. A mean under the lower quartile contradicts them.
     quantiles = np.sort(prediction.total_quantiles[-1])
-    quantiles -= max(quantiles[LOWER_QUARTILE] - np.log1p(prediction.mean.sum()), 0.0)
+    excess = quantiles[LOWER_QUARTILE] - np.log1p(prediction.mean.sum())
+    quantiles[: LOWER_QUARTILE + 1] -= max(excess, 0.0)
     totals = unit * _counts_at(scores, quantiles, situation.tasks_left)
     total = float(mean.sum())
     return Forecast(
