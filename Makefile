@@ -15,7 +15,7 @@ test: lint
 
 # 100,000 generated cases, and 50 builds killed at random moments.
 test-long: .venv/installed-dev
-	CROWDCAST_TEST_EXAMPLES=24000 $(BIN)/pytest -n 2 --dist load -m hypothesis --hypothesis-show-statistics
+	CROWDCAST_TEST_EXAMPLES=25000 $(BIN)/pytest -n 2 --dist load -m hypothesis --hypothesis-show-statistics
 	CROWDCAST_TEST_KILLS=50 $(BIN)/pytest -n 2 --dist load -k test_a_kill_at_any_moment
 
 # With the lowest version of each dependency that pyproject.toml allows.

@@ -88,6 +88,8 @@ def _failures(outcome: Any) -> list[str]:
 
 
 def _without_dbt_frame(message: str) -> str:
-    frame = re.compile(r"\s*((Compilation|Runtime|Database) Error\b|> (in|called by) |at \S+\(.*\)$)")
+    frame = re.compile(
+        r"\s*((Compilation|Runtime|Database) Error\b|> (in|called by) |at \S+\(.*\)$)"
+    )
     lines = [line.removeprefix("  ") for line in message.splitlines() if not frame.match(line)]
     return "\n".join(lines).strip()

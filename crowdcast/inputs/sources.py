@@ -1,5 +1,6 @@
 """Open what the user gave, whatever its kind."""
 
+import math
 import re
 import shutil
 import tempfile
@@ -89,7 +90,10 @@ def _in_utf8(file: File, scratch: Path) -> File:
     with file.path.open("rb") as stream:
         sample = stream.read(8 * limits.MB) + stream.readline(limits.MB)
         sample += stream.read(len(sample) % 2)
-    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
+    # Valid UTF-8 is UTF-8, however odd its text looks. Only a header in UTF-16 has zero bytes.
+    in_utf8 = (each for each in matches if each.encoding == "utf_8" and 0 not in sample[:20])
+    match = next(in_utf8, matches.best())
     if match is None:
         raise CrowdcastError(
             f"{file.name} is not text in UTF-8, UTF-16 or cp1252. Save it as UTF-8."

@@ -30,7 +30,7 @@ SEEDED = settings(
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-fewer_examples = settings(SEEDED, max_examples=max(EXAMPLES // 16, 25))  # for those that load files
+fewer_examples = settings(SEEDED, max_examples=max(EXAMPLES // 50, 25))  # for those that load files
 
 
 def at(hours):

@@ -141,3 +141,11 @@ def test_a_versioned_tables_files_are_refused(tmp_path, mark, given):
         path.touch()
     with pytest.raises(CrowdcastError, match="since changed or deleted"):
         read(tmp_path / given)
+
+
+@pytest.mark.parametrize("text", ["\x91", "\x91b", "\U000a1234\x80\x01\x02\x03\x04"])
+def test_odd_characters_do_not_make_utf8_another_encoding(tmp_path, text):
+    log = write_csv(
+        tmp_path / "log.csv", [{"job_id": "a", "submitted_at": at(1), "text_content": text}]
+    )
+    assert rows(read(log), "select text_content from used") == [(text,)]
