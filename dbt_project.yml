@@ -26,10 +26,10 @@ models:
 vars:
   # The inputs have no default, as giving one is what switches its models on. Each is a file,
   # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs,
-  # crowdcast_labels, crowdcast_gold, crowdcast_events, crowdcast_challenges and
-  # crowdcast_participations.
+  # crowdcast_calendar, crowdcast_labels, crowdcast_gold, crowdcast_events, crowdcast_challenges
+  # and crowdcast_participations.
   crowdcast_columns: {}  # our column name: yours
-  crowdcast_timezone: UTC  # for times that carry no zone
+  crowdcast_timezone: UTC  # the team's: for days, shifts, and times that carry no zone
   crowdcast_date_order:  # dmy, mdy or ymd, for files whose dates do not show it
   crowdcast_decimal_mark:  # point or comma, for files whose numbers do not show it
   crowdcast_max_unreadable_percent: 5  # of a file's rows; more stops the build
@@ -48,6 +48,10 @@ vars:
   crowdcast_inactive_days: 14  # a job silent for this long is no longer running
   crowdcast_thesis_min_speed: 5  # tokens a minute; for the thesis preset only
   crowdcast_thesis_max_speed: 224
+
+  # Working days. Days off also come from the input crowdcast_calendar.
+  crowdcast_holidays:  # a country or region, such as US or DE-BY
+  crowdcast_workweek:  # such as [mon, tue, wed, thu, fri]; by default it is learnt from the log
 
   # Forecasts.
   crowdcast_models: [persistence, seasonal_naive, holt_winters, sarima, sarimax, auto]
@@ -87,6 +91,7 @@ vars:
 
   # Backtests.
   crowdcast_completion_progress: [0.25, 0.5, 0.75]  # where finish times are backtested; 0 is launch
+  crowdcast_completion_jobs: 1000  # the latest finished jobs
   crowdcast_backtest_windows: 7  # the latest cutoffs of each job
   crowdcast_backtest_jobs: 200  # the most recently active jobs
   crowdcast_backtest_step: 24  # hours between cutoffs

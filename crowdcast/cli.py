@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    demo = commands.add_parser("demo", help="build a simulated crowd")
+    demo = commands.add_parser("demo", help="build a simulated crowd and team")
     _add_target_options(demo, "crowdcast_demo")
     demo.set_defaults(command=_demo)
 
@@ -107,7 +107,12 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="map a column, as in submitted_at=Finished; may be repeated",
     )
     parser.add_argument("--as-of", metavar="TIME", help="a time or `now` (default: the last task)")
-    parser.add_argument("--timezone", metavar="ZONE", help="for times with none (default: UTC)")
+    parser.add_argument(
+        "--timezone", metavar="ZONE", help="for days and shifts, and times with none (default: UTC)"
+    )
+    parser.add_argument(
+        "--holidays", metavar="REGION", help="public holidays to keep, such as US or DE-BY"
+    )
     parser.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="if dates are in doubt")
     parser.add_argument(
         "--decimal-mark", choices=["point", "comma"], help="if numbers are in doubt"
@@ -121,7 +126,7 @@ def _demo(arguments: argparse.Namespace) -> None:
     db = Path(arguments.db or "crowdcast_demo.duckdb").expanduser()
     folder = db.parent / "crowdcast_demo_data"
     inputs = write_demo(folder)
-    print(f"This crowd is simulated. Its input files are in {folder}.")
+    print(f"This crowd and team are simulated. Their input files are in {folder}.")
     variables = {f"crowdcast_{name}": [str(path)] for name, path in inputs.items()}
     _run(arguments, variables | {"crowdcast_fair_wage": FAIR_WAGE}, "explore")
     if arguments.target == "duckdb":
@@ -148,7 +153,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _variables(arguments: argparse.Namespace) -> dict[str, Any]:
     variables = _parse_vars(arguments.vars)
-    for name in (*INPUTS, "as_of", "timezone", "date_order", "decimal_mark"):
+    for name in (*INPUTS, "as_of", "timezone", "holidays", "date_order", "decimal_mark"):
         if value := getattr(arguments, name, None):
             is_text = isinstance(value, str)
             variables[f"crowdcast_{name}"] = project.as_plain_text(value) if is_text else value

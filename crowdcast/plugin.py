@@ -9,10 +9,10 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from crowdcast import engine
+from crowdcast.choices import check_choices
 from crowdcast.errors import CrowdcastError, raised_as
 from crowdcast.inputs.loading import load_input
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.models import check_models
 from crowdcast.notebook import register_functions, table_macros
 from crowdcast.results import Mart, ResultsFile
 
@@ -38,8 +38,8 @@ class Plugin(BasePlugin):
         with self._con.cursor() as cursor:
             load_input(cursor, name, given, table, ReadOptions(**options))
 
-    def check_models(self, names: list[str]) -> None:
-        check_models(names)
+    def check_choices(self, models: list[str], region: str | None) -> None:
+        check_choices(models, region)
 
     def configure(self, memory_gb: float | None) -> None:
         with self._con.cursor() as cursor:

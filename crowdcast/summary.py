@@ -13,7 +13,14 @@ from crowdcast.notebook import open_results
 from crowdcast.sql import literal, one_row
 
 MAX_ROWS_SHOWN = 20
-JOB_TABLES = ("build_info", "job_completion", "job_costs", "job_outlook", "job_alerts")
+JOB_TABLES = (
+    "build_info",
+    "job_completion",
+    "job_costs",
+    "job_outlook",
+    "daily_forecasts",
+    "job_alerts",
+)
 
 Query = Callable[[str], list[Any]]
 
@@ -41,35 +48,70 @@ def summarise(marts: Marts) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
+_OPEN_JOBS = f"""
+    with next_days as (
+        select job_id, arg_min(daily_forecasts, starts_on) as day from daily_forecasts, build_info
+        where is_working_day and starts_on > as_of::date group by job_id
+    )
+    select
+        job_id,
+        case
+            when status = 'planned' then 'planned'
+            else coalesce(floor(100 * progress)::int || '%', replace(basis, '_', ' '))
+        end,
+        -- Before a weekend or a holiday, the coming hours have little to say.
+        if(
+            status = 'running' and day.starts_on > cutoff_at::date + 1 and forecast < day.tasks / 2,
+            printf('%,.0f (%,.0f to %,.0f) on ', day.tasks, day.tasks_lower, day.tasks_upper)
+                || strftime(day.starts_on, '%a %b %d'),
+            printf('%,.0f (%,.0f to %,.0f) in %d h', forecast, lower_bound, upper_bound, horizon)
+        ),
+        case
+            when finish_p50 is null and closing_probability is not null then 'closes first'
+            else strftime(finish_p50, if(finish_p50 < cutoff_at + interval 300 days, '%a %b %d %H:%M', '%b %Y'))
+                || strftime(finish_p10, if(finish_p10 < cutoff_at + interval 300 days, ' (%b %d to ', ' (%b %Y to '))
+                || coalesce(
+                    strftime(finish_p90, if(finish_p90 < cutoff_at + interval 300 days, '%b %d)', '%b %Y)')),
+                    'never)'
+                )
+        end,
+        case
+            when deadline_probability > 0.99 then '>99%'
+            else printf('%.0f%%', 100 * deadline_probability)
+        end,
+        printf('%,.0f', cost_to_finish),
+        count(*) over ()
+    from job_completion
+    left join (select job_id, cost_to_finish from job_costs) using (job_id)
+    left join (select * exclude (cutoff_at) from job_outlook where metric = 'tasks') using (job_id)
+    left join next_days using (job_id)
+    order by status desc, job_id not in (select job_id from job_alerts), deadline_probability, deadline_at, job_id
+    limit {MAX_ROWS_SHOWN}
+"""
+
+
 def _open_jobs(marts: Marts) -> list[str]:
     """Those with alerts come first, then those least likely to meet their deadline."""
-    rows = marts.con.execute(f"""
-        select
-            job_id,
-            if(status = 'planned', 'planned', coalesce(floor(100 * progress)::int || '%', 'no target')),
-            printf('%,.0f (%,.0f to %,.0f)', forecast, lower_bound, upper_bound),
-            strftime(finish_p50, '%b %d %H:%M') || strftime(finish_p10, ' (%b %d to ')
-                || strftime(finish_p90, if(year(finish_p90) = year(cutoff_at), '%b %d)', '%b %Y)')),
-            printf('%.0f%%', 100 * deadline_probability),
-            printf('%,.0f', cost_to_finish),
-            count(*) over ()
-        from job_completion
-        left join (select job_id, cost_to_finish from job_costs) using (job_id)
-        left join (select * exclude (cutoff_at) from job_outlook where metric = 'tasks') using (job_id)
-        order by status desc, job_id not in (select job_id from job_alerts),
-            deadline_probability, job_id
-        limit {MAX_ROWS_SHOWN}
-    """).fetchall()
+    rows = marts.con.execute(_OPEN_JOBS).fetchall()
     if not rows:
         return ["No job is running, so there are no live forecasts. --as-of shows an earlier day."]
-    zone, horizon = _setting(marts.con, "timezone"), _setting(marts.con, "horizon")
-    header = ("job", "done", f"tasks, next {horizon} h", f"finish, {zone}", "on time", "cost left")
+    header = (
+        "job",
+        "done",
+        "tasks to come",
+        f"finish, {_setting(marts.con, 'timezone')}",
+        "on time",
+        "cost left",
+    )
     return _table(header, [row[:-1] for row in rows]) + _more(rows, "job_completion")
 
 
 def _alerts(marts: Marts) -> list[str]:
-    query = f"select job_id, message, count(*) over () from job_alerts order by all limit {MAX_ROWS_SHOWN}"
-    rows = marts.con.execute(query).fetchall()
+    """The jobs whose deadline is in most danger come first."""
+    rows = marts.con.execute(f"""
+        select job_id, message, count(*) over () from job_alerts left join job_completion using (job_id)
+        order by if(deadline_probability < 0.5, deadline_at, null), job_id, alert limit {MAX_ROWS_SHOWN}
+    """).fetchall()
     lines = [printable(f"! {job_id}: {message}") for job_id, message, _ in rows]
     return lines + _more(rows, "job_alerts")
 
@@ -97,6 +139,8 @@ def _inputs(marts: Marts) -> list[str]:
     ]
     if n_rejected_jobs:
         lines.append(f"Job rows in rejected_jobs: {tally(marts.query, 'rejected_jobs', 'reason')}.")
+    if (reasons := tally(marts.query, "rejected_calendar", "reason")) != "none":
+        lines.append(f"Calendar rows in rejected_calendar: {reasons}.")
     if n_unread:
         lines.append(
             f"{n_unread:,} rows were used without a value that could not be read: "
@@ -153,6 +197,7 @@ _SECTIONS = (
 )
 _MAIN_TABLES = (
     "forecasts",
+    "daily_forecasts",
     "job_completion",
     "job_costs",
     "job_alerts",

@@ -90,7 +90,7 @@ with steps as (
         first_period + len(y) * crowdcast_period(grain) as cutoff_at,
         unnest(crowdcast_run_model(
             y, model, coalesce(horizon, crowdcast_season(grain)),
-            coalesce(season, crowdcast_season(grain)), level, null, null
+            coalesce(season, crowdcast_season(grain)), level, null
         ).steps) as step
     from crowdcast_series(
         relation, time_column, value_column, group_by, grain, fill, timezone, before, history
@@ -124,7 +124,7 @@ steps as (
         list_avg(list_transform(y[2:n_known], lambda later, i: abs(later - y[i]))) as naive_mae,
         unnest(y[n_known + 1:n_known + n_ahead]) as actual,
         unnest(crowdcast_run_model(
-            y[:n_known], model, n_ahead, coalesce(season, crowdcast_season(grain)), level, null, null
+            y[:n_known], model, n_ahead, coalesce(season, crowdcast_season(grain)), level, null
         ).steps) as step
     from cut
     where n_known > 0

@@ -1,6 +1,6 @@
 """Fit the effort model's variances, by how well it predicts each job from those before it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from scipy.optimize import minimize
@@ -34,7 +34,7 @@ _JOBS = """
         select job_id, work_ms / 1e3 as seconds,
             percent_rank() over (partition by job_id order by submitted_at)
                 < [0.03, 0.1, 0.3, 0.6][1 + (hash(job_id) % 4)::int] as is_early
-        from {{ ref('crowdcast__tasks') }} where work_ms is not null
+        from main_crowdcast.tasks where work_ms is not null
     ),
     outcomes as (
         select job_id, avg(seconds) as whole, avg(seconds) filter (not is_early) as rest,
@@ -45,7 +45,7 @@ _JOBS = """
         struct_update(
             jobs, timed := [n_early] || jobs.timed[2:], seconds := [early] || jobs.seconds[2:]
         ) as jobs
-    from {{ ref('int_crowdcast__effort_evidence') }} join outcomes using (job_id) order by job_id
+    from int_crowdcast__effort_evidence join outcomes using (job_id) order by job_id
 """
 
 
@@ -61,8 +61,8 @@ def examples(warehouse: Warehouse, sources: Mapping[str, str]) -> Examples:
     )
 
 
-def fit(examples: Examples, left_out: str | None) -> Coefficients:
-    shares = examples.shares(left_out)
+def fit(examples: Examples, left_out: Iterable[str]) -> Coefficients:
+    shares = examples.shares(left_out, {})
 
     def named(shifts: Floats) -> Coefficients:
         return {

@@ -1,13 +1,12 @@
 """Training examples, each tagged with its source so that a source can be left out."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crowdcast_udfs.arrays import Floats
-
-SIMULATED = "simulated"
 
 
 @dataclass(frozen=True)
@@ -16,13 +15,14 @@ class Examples:
     weight: Floats
     columns: dict[str, NDArray[np.generic]]
 
-    def shares(self, left_out: str | None, simulated_share: float = 0.0) -> Floats:
-        """Weights that sum to one. A source counts by the root of its size, so none decides."""
+    def shares(self, left_out: Iterable[str], fixed: Mapping[str, float]) -> Floats:
+        """Weights that sum to one. The sources in `fixed` get those shares. Each other counts by
+        the root of its size, so that none decides."""
         _, index = np.unique(self.source, return_inverse=True)
-        tempered = self.weight / np.sqrt(np.bincount(index, self.weight))[index]
-        tempered[self.source == left_out] = 0
-        is_simulated = self.source == SIMULATED
-        if is_simulated.any():
-            wanted = tempered[~is_simulated].sum() * simulated_share / (1 - simulated_share)
-            tempered[is_simulated] *= wanted / tempered[is_simulated].sum()
-        return np.asarray(tempered / tempered.sum())
+        shares = self.weight / np.sqrt(np.bincount(index, self.weight))[index]
+        shares[np.isin(self.source, [*left_out, *fixed])] = 0
+        shares *= (1 - sum(fixed.values())) / shares.sum()
+        for source, share in fixed.items():
+            own = self.weight * (self.source == source)
+            shares += share * own / own.sum()
+        return np.asarray(shares)

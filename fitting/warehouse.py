@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 import duckdb
@@ -11,23 +12,34 @@ import pyarrow as pa
 
 from crowdcast.project import project_dir
 
-NEEDED = ("series", "series_blocks", "type_rhythms", "finishes", "effort_evidence")
+CUTOFFS = "int_crowdcast__cutoffs"
 
 
 class Warehouse:
-    def __init__(self, folder: Path, tasks: Path, jobs: Path) -> None:
+    def __init__(self, folder: Path, variables: Mapping[str, object]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
-        self._variables = {"crowdcast_tasks": str(tasks), "crowdcast_jobs": str(jobs)}
-        self._dbt("run", "--select", *(f"+int_crowdcast__{name}" for name in NEEDED))
+        self._variables = {f"crowdcast_{name}": value for name, value in variables.items()}
+        self._run(
+            "--select", "+int_crowdcast__window_situations", "+int_crowdcast__effort_evidence"
+        )
 
-    def query(self, template: str) -> pa.Table:
-        """Run SQL that may use the project's refs and macros."""
-        sql = self._dbt("compile", "--inline", template)
-        with duckdb.connect(self._folder / "work.duckdb", read_only=True) as con:
+    def query(self, sql: str) -> pa.Table:
+        with self._connect() as con:
             return con.sql(sql).to_arrow_table().combine_chunks()
 
-    def _dbt(self, *arguments: str) -> str:
+    def use_cutoffs(self, sql: str) -> None:
+        """Rebuild the windows and their situations for these cutoffs, in place of a build's own."""
+        with self._connect() as con:
+            con.execute(f"create or replace table {CUTOFFS} as {sql}")
+        self._run("--select", f"{CUTOFFS}+,+int_crowdcast__window_situations", "--exclude", CUTOFFS)
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        con = duckdb.connect(self._folder / "work.duckdb")
+        con.execute("set search_path = 'main_crowdcast'; set timezone = 'UTC'")
+        return con
+
+    def _run(self, *arguments: str) -> None:
         environment = os.environ | {
             "CROWDCAST_WORK_FILE": "work.duckdb",
             "DBT_PROJECT_DIR": str(project_dir()),
@@ -35,9 +47,9 @@ class Warehouse:
             "DBT_TARGET_PATH": str(self._folder),
             "DBT_LOG_PATH": str(self._folder),
         }
-        command = [Path(sys.executable).with_name("dbt"), *arguments, "--quiet"]
+        command = [str(Path(sys.executable).with_name("dbt")), "run", *arguments, "--quiet"]
         done = subprocess.run(
-            [*map(str, command), "--vars", json.dumps(self._variables)],
+            [*command, "--vars", json.dumps(self._variables, default=str)],
             cwd=self._folder,
             env=environment,
             capture_output=True,
@@ -45,4 +57,3 @@ class Warehouse:
         )
         if done.returncode:
             sys.exit(done.stdout + done.stderr)
-        return done.stdout

@@ -34,3 +34,9 @@
 {% macro unread_values(columns) -%}
     nullif(concat_ws('; '{% for column in columns %}, '{{ column }}: ' || {{ column }}_unread{% endfor %}), '')
 {%- endmacro %}
+
+
+{# Some work after the target is met is usual. This much means that the target counts something else. #}
+{% macro is_well_past(tasks, target) -%}
+    ({{ tasks }} >= 1.2 * {{ target }} + 10)
+{%- endmacro %}

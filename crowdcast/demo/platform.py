@@ -1,7 +1,7 @@
-"""The demo's input files: one simulated platform, with the dirt that real logs have."""
+"""The demo's input files: a simulated open crowd and a managed team, with the dirt that real logs have."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import duckdb
@@ -11,6 +11,7 @@ import pyarrow.csv
 from crowdcast.demo.answers import LABELLED, write_gold_and_events
 from crowdcast.demo.contests import write_contests
 from crowdcast.demo.crowd import JobPlan, simulate_tasks
+from crowdcast.demo.team import Assignment, Person, Squad, simulate_squad
 from crowdcast.sql import literal
 
 NOW = datetime(2025, 3, 14, 15, 40, tzinfo=UTC)
@@ -47,9 +48,26 @@ JOBS = (
     ("news-04", NEWS, -3, 12_000, 9, 14),
 )
 
+HOLIDAYS = {date(2025, 2, 17): "Office closed", date(2025, 3, 17): "Office closed"}
+LEAVE = ("staff-2", date(2025, 3, 24), date(2025, 3, 28))
+TEAM = Squad(
+    people=[
+        Person("staff-1", 1.2),
+        Person("staff-2"),
+        Person("staff-3", 0.9),
+        Person("staff-4", 1.1, starts_at=7),
+        Person("staff-5", 0.8, weekdays=(0, 2, 4)),
+    ],
+    assignments=[Assignment("team-01", 5_000, 6), Assignment("team-02", 9_000, 5)],
+    first_day=date(2025, 2, 3),
+    holidays=list(HOLIDAYS),
+)
+TEAM_DEADLINES = {"team-01": "2025-02-28", "team-02": "2025-04-04"}
+
 _WITH_DIRT = """
     with numbered as (
-        select *, row_number() over (order by submitted_at, job_id, task_id) as n from labelled
+        select *, row_number() over (order by submitted_at, job_id, task_id) as n
+        from (from labelled union all by name from team)
     ),
     odd_durations as (
         select * replace (
@@ -76,7 +94,8 @@ _WITH_DIRT = """
 
 def write_demo(folder: Path) -> dict[str, Path]:
     """Write the files, and return them by input name."""
-    jobs, logs = [], []
+    jobs: list[dict[str, object]] = []
+    logs = []
     for seed, (job_id, kind, age, target, days, deadline_days) in enumerate(JOBS):
         launch = NOW - timedelta(days=age)
         sizes = (kind.tokens_per_task, kind.tokens_per_minute, kind.reward)
@@ -96,11 +115,29 @@ def write_demo(folder: Path) -> dict[str, Path]:
             }
         )
 
+    jobs += [
+        {
+            "job_id": job.job_id,
+            "title": f"Simulated: managed team, {job.job_id}",
+            "job_type": "document_review",
+            "target_tasks": job.target_tasks,
+            "deadline_at": TEAM_DEADLINES[job.job_id],
+            "hourly_rate": 24,
+        }
+        for job in TEAM.assignments
+    ]
+    calendar = [{"starts_on": day, "note": note} for day, note in HOLIDAYS.items()]
+    calendar.append(
+        dict(zip(("contributor_id", "starts_on", "ends_on"), LEAVE, strict=True), note="Leave")
+    )
+
     folder.mkdir(parents=True, exist_ok=True)
-    files = {"tasks": folder / "tasks.csv", "jobs": folder / "jobs.csv"}
-    pyarrow.csv.write_csv(pa.Table.from_pylist(jobs), files["jobs"])
+    files = {name: folder / f"{name}.csv" for name in ("tasks", "jobs", "calendar")}
+    for name, rows in {"jobs": jobs, "calendar": calendar}.items():
+        pyarrow.csv.write_csv(pa.Table.from_struct_array(pa.array(rows)), files[name])
     with duckdb.connect() as con:
         con.register("clean", pa.concat_tables(logs))
+        con.register("team", simulate_squad(TEAM, NOW, seed=0))
         con.execute(f"set timezone = 'UTC'; {LABELLED}")
         con.execute(f"copy ({_WITH_DIRT}) to {literal(files['tasks'])}")
         return files | write_gold_and_events(con, folder) | write_contests(folder, NOW)

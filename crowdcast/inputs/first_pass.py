@@ -82,11 +82,11 @@ def _typed(column: Column, value: Field, table: Table, unit_ms: int | None) -> s
         )
         return f"case when trim({text}) not in {nothing} then nfc_normalize(trim({text})) end"
     if column.kind is Kind.TIME:
-        if value.type.startswith(("TIMESTAMP", "DATE")):
-            return f"try_cast({value.sql} as timestamptz)"
-        # DuckDB's zone abbreviations are not the usual ones: its BST is in Bangladesh.
-        has_no_zone_name = f"{text}[-1] < 'A' or ends_with({text}, 'Z') or ends_with({text}, 'UTC')"
-        return f"case when {has_no_zone_name} then try_cast({text} as timestamptz) end"
+        moment = _time(value)
+        # A deadline's bare date waits for the second pass, which knows each spelling of one.
+        return (
+            f"case when len(trim({text})) > 10 then {moment} end" if column.is_deadline else moment
+        )
 
     if column.kind is Kind.YES_NO:
         return f"try_cast(regexp_replace(trim({text}), '\\.0$', '') as boolean)::int"
@@ -96,3 +96,12 @@ def _typed(column: Column, value: Field, table: Table, unit_ms: int | None) -> s
     if table.separator:  # 1.234 waits until the decimal mark is known
         number = f"case when {text} not like '%.___' or {text} like '0.%' then {number} end"
     return f"{number} * {unit_ms or 'null'}" if column.kind is Kind.DURATION else number
+
+
+def _time(value: Field) -> str:
+    if value.type.startswith(("TIMESTAMP", "DATE")):
+        return f"try_cast({value.sql} as timestamptz)"
+    # DuckDB's zone abbreviations are not the usual ones: its BST is in Bangladesh.
+    text = value.text
+    has_no_zone_name = f"{text}[-1] < 'A' or ends_with({text}, 'Z') or ends_with({text}, 'UTC')"
+    return f"case when {has_no_zone_name} then try_cast({text} as timestamptz) end"

@@ -52,6 +52,12 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
         theirs = mapping.get(f"{name}.{key}", mapping.get(key))
         return None if theirs is None else str(theirs)
 
+    def is_meant_for_it(column: Column) -> bool:
+        """Mapping the log's `contributor_id` does not oblige a calendar to have one."""
+        is_in_log = column.name in {each.name for each in INPUTS["tasks"]}
+        may_lack_it = name in ("jobs", "calendar") and is_in_log and not column.required
+        return f"{name}.{column.name}" in mapping or not may_lack_it
+
     columns = [column for column in INPUTS[name] if column.public]
     is_ours = all(table.find(column.name, *column.aliases) for column in columns if column.required)
     match = Match(None if is_ours or name not in EXPORT_INPUTS else recognise(table))
@@ -68,7 +74,7 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
         own_names = () if match.format else (column.name, *column.aliases)
         if found := table.find(*filter(None, [theirs]), *own_names):
             match.fields[column.name] = found
-        elif theirs and column.name not in match.fields:
+        elif theirs and column.name not in match.fields and is_meant_for_it(column):
             raise CrowdcastError(_missing_message(column, theirs, table, None))
         elif column.required and not {column.name, f"file_{column.name}"} & set(match.fields):
             raise CrowdcastError(_missing_message(column, column.name, table, match.format))

@@ -24,7 +24,7 @@ MILLISECONDS = {
 UNIT = "|".join(sorted(MILLISECONDS, key=len, reverse=True))
 
 _CURRENCY = r"\p{Sc}|usd|eur|gbp|us\$"
-_PATTERN = rf"^(?:{_CURRENCY})?([-+]?[\d.,]+)(?:{_CURRENCY}|({UNIT}))?$"
+_PATTERN = rf"^(?:{_CURRENCY})?([-+]?[\d.,]+)(?:{_CURRENCY}|({UNIT}|%))?$"
 _CLOCK = r"^(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)$"
 
 
@@ -76,6 +76,7 @@ def read_numbers(
 
 _NUMBERS = f"""
     select row_id, case
+        when kind = 'SHARE' and unit = '%' then amount / 100
         when kind != 'DURATION' then if(unit = '', amount, null)
         when regexp_matches(text, {literal(_CLOCK)}) then 1000 * epoch(try_cast(text as interval))
         when unit = '' then amount * unit_ms

@@ -11,6 +11,7 @@ class Kind(Enum):
     TIME = auto()
     NUMBER = auto()
     COUNT = auto()
+    SHARE = auto()  # a fraction, or a percentage with its sign
     DURATION = auto()
     YES_NO = auto()  # as people write it; stored as 1 or 0
     FLAG = auto()
@@ -23,6 +24,7 @@ class Column:
     required: bool = False
     aliases: tuple[str, ...] = ()  # letter case, spaces and underscores never matter
     public: bool = True  # the others are filled only by a platform's field map
+    is_deadline: bool = False  # so a bare date means the end of that day
 
     @property
     def is_parsed(self) -> bool:
@@ -70,11 +72,21 @@ INPUTS = {
         Column("created_at", Kind.TIME, aliases=("CreationDate",)),
         Column("target_tasks", Kind.COUNT),
         Column("target_tokens", Kind.COUNT),
-        Column("deadline_at", Kind.TIME),
-        Column("closed_at", Kind.TIME),
+        Column("deadline_at", Kind.TIME, is_deadline=True),
+        Column("closed_at", Kind.TIME, is_deadline=True),
         Column("hourly_rate", Kind.NUMBER),
         Column("reward", Kind.NUMBER),
         Column("readability", Kind.NUMBER),
+    ),
+    "calendar": (
+        Column(
+            "starts_on", Kind.TIME, required=True, aliases=("date", "start", "start date", "from")
+        ),
+        Column("ends_on", Kind.TIME, aliases=("end", "end date", "to", "until")),
+        Column("contributor_id", Kind.ID),
+        Column("job_id", Kind.ID),
+        Column("share", Kind.SHARE),
+        Column("note", Kind.TEXT),
     ),
     "labels": (
         Column("job_id", Kind.ID, required=True),

@@ -78,16 +78,19 @@ def read_times(
     con.register("spelled_zones", _zones(zones, clocks, options))
 
     for column in columns:
+        moment = f"if(is_bare_date, {_END_OF_DAY}, moment)" if column.is_deadline else "moment"
         con.execute(f"""
-            update {table} set {column.name} = parsed.moment, {column.name}_unread = null
+            update {table} set {column.name} = {moment}, {column.name}_unread = null
             from ({_MOMENTS} where field = '{column.name}') as parsed
             where rowid = parsed.row_id and parsed.moment is not null
         """)
     con.execute("drop table spelled")
 
 
+_END_OF_DAY = "timezone(zone_name, timezone(zone_name, moment)::date + time '23:59:59')"
 _MOMENTS = """
-    select row_id, case
+    select row_id, zone_name, if(number is null, hour = '', number % 1 = 0 and number between 20000 and 21000101)
+        as is_bare_date, case
         when number between 20000 and 80000  -- a spreadsheet's count of days
             then timezone(zone_name, timestamp '1899-12-30' + to_seconds(round(number * 86400)))
         when number between 19000101 and 21000101 or number between 19000101e6 and 21000101e6

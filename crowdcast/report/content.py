@@ -48,7 +48,7 @@ _CHARTS = f"""
     ),
     fans as (
         select job_id, min(epoch_ms(cutoff_at::timestamp)) as cutoff,
-            list([round(forecasts.tasks, 1), lower_bound, upper_bound] order by horizon) as fan
+            list([round(coalesce(forecast, forecasts.tasks), 1), lower_bound, upper_bound] order by horizon) as fan
         from forecasts
         left join (from job_forecasts where model = 'auto' and metric = 'tasks')
             using (job_id, cutoff_at, horizon)

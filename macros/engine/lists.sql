@@ -53,6 +53,20 @@
 {%- endmacro %}
 
 
+{# An aggregate: the group's values, in no set order. #}
+{% macro unordered_list(value) -%}
+    {{ adapter.dispatch('unordered_list', 'crowdcast')(value) }}
+{%- endmacro %}
+
+{% macro default__unordered_list(value) -%}
+    list({{ value }})
+{%- endmacro %}
+
+{% macro spark__unordered_list(value) -%}
+    collect_list({{ value }})
+{%- endmacro %}
+
+
 {# The elements from position `start` up to but without `end`, counted from 0. #}
 {% macro slice(list, start, end) -%}
     {{ adapter.dispatch('slice', 'crowdcast')(list, start, end) }}

@@ -46,7 +46,26 @@
 {%- endmacro %}
 
 
-{# The wall-clock time in the user's zone. Only DuckDB's models use it. #}
+{# The wall-clock time in the user's zone. #}
 {% macro local_time(time) -%}
-    timezone({{ crowdcast.text_literal(crowdcast.timezone()) }}, {{ time }})
+    {{ adapter.dispatch('local_time', 'crowdcast')(time, crowdcast.text_literal(crowdcast.timezone())) }}
+{%- endmacro %}
+
+{% macro default__local_time(time, zone) -%}
+    timezone({{ zone }}, {{ time }})
+{%- endmacro %}
+
+{% macro spark__local_time(time, zone) -%}
+    convert_timezone(current_timezone(), {{ zone }}, cast({{ time }} as timestamp_ntz))
+{%- endmacro %}
+
+
+{% macro local_date(time) -%}
+    cast({{ crowdcast.local_time(time) }} as date)
+{%- endmacro %}
+
+
+{# Days since 1970. #}
+{% macro day_number(day) -%}
+    cast({{ day }} - date '1970-01-01' as integer)
 {%- endmacro %}

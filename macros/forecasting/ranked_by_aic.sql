@@ -12,7 +12,7 @@
             crowdcast_run_model(
                 folds.y,
                 format('{}({})({})', family, array_to_string(sarima_order, ','), array_to_string(sarima_seasonal_order, ',')),
-                1, 24, 80, list_select(folds.regressors, regressor_numbers), null
+                1, 24, 80, list_select(folds.regressors, regressor_numbers)
             ).fit as fit
         from {{ candidates }} as candidates
         inner join {{ folds }} as folds on candidates.metric = folds.metric

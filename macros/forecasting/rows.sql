@@ -1,3 +1,21 @@
+{# One row for each chosen metric of auto's outlooks, in the shape of the other models' runs. #}
+{% macro runs_of_outlooks(outlooks) %}
+    select
+        purpose,
+        job_id,
+        (totals).metric as metric,
+        'auto' as model,
+        {{ crowdcast.hour_of('cutoff_at') }} as cutoff_at,
+        training_hours,
+        (totals).run as run
+    from (
+        select purpose, job_id, cutoff_at, training_hours, {{ crowdcast.explode('(outlook).metrics') }} as totals
+        from {{ outlooks }}
+    ) as by_metric
+    where (totals).metric in {{ crowdcast.chosen('metrics') }} and 'auto' in {{ crowdcast.chosen('models') }}
+{% endmacro %}
+
+
 {# One row for each forecast hour of the runs. #}
 {% macro forecast_rows(runs, keep=[]) %}
     select
@@ -48,4 +66,13 @@
 
 {% macro metric_value(metric, hourly) -%}
     case {{ metric }} when 'hours' then {{ hourly }}.hours else {{ hourly }}.tasks end
+{%- endmacro %}
+
+
+{# A quantile of an outlook's finish. It is held as seconds, whose rounding must not put it in the past. #}
+{% macro finish_at(quantile) -%}
+    case
+        when (outlook).finish_{{ quantile }} is not null
+            then greatest({{ crowdcast.from_seconds('(outlook).finish_' ~ quantile) }}, cutoff_at)
+    end
 {%- endmacro %}

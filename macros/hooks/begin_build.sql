@@ -9,7 +9,7 @@
                 'There is no var ' ~ name ~ '. After crowdcast_ comes one of: ' ~ known | sort | join(', ') ~ '.'
             ) %}
         {% endfor %}
-        {% do crowdcast.call_plugin('check_models', names=crowdcast.list_setting('models')) %}
+        {% do crowdcast.call_plugin('check_choices', models=crowdcast.list_setting('models'), region=crowdcast.holiday_region()) %}
         {% if crowdcast.has_own_spark_schema() %}{% do crowdcast.refuse_to_replace_foreign_tables() %}{% endif %}
         {% if crowdcast.publishes() %}
             {% do crowdcast.call_plugin('configure', memory_gb=var('crowdcast_memory_gb') | int) %}

@@ -20,6 +20,7 @@
         'replacement_min_rounds': [1, 1000000],
         'replacement_half_life': [1, 1000000],
         'backtest_windows': [0, 1000000],
+        'completion_jobs': [0, 1000000],
         'backtest_jobs': [0, 1000000],
         'backtest_step': [1, 10000],
         'alert_stalled_hours': [1, 100000],
@@ -93,6 +94,8 @@
         'columns': var('crowdcast_columns'),
         'timezone': crowdcast.timezone(),
         'as_of': as_of.isoformat() if as_of else none,
+        'holidays': crowdcast.holiday_region(),
+        'workweek': crowdcast.workweek(),
         'fair_wage': crowdcast.fair_wage(),
         'completion_progress': crowdcast.completion_progress(),
         'db': var('crowdcast_db'),
@@ -134,7 +137,16 @@
 {% endmacro %}
 
 
+{% macro chosen_literals(name) %}
+    {% set literals = [] %}
+    {% for item in crowdcast.list_setting(name) %}
+        {% do literals.append(crowdcast.text_literal(item)) %}
+    {% endfor %}
+    {{ return(literals) }}
+{% endmacro %}
+
+
 {# A list setting in SQL, to follow `in`. #}
 {% macro chosen(name) -%}
-    ({% for item in crowdcast.list_setting(name) %}{{ crowdcast.text_literal(item) }}{{ ', ' if not loop.last }}{% endfor %})
+    ({{ crowdcast.chosen_literals(name) | join(', ') }})
 {%- endmacro %}

@@ -5,6 +5,8 @@ models:
       table behind it.
   - name: stg_crowdcast__jobs
     description: One row per row of the jobs input, typed and under our names. Empty without one.
+  - name: stg_crowdcast__calendar
+    description: One row per row of the calendar input. Empty without one.
   - name: stg_crowdcast__labels
     description: One row per row of the labels input.
   - name: stg_crowdcast__gold

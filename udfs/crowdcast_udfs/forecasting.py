@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
-from crowdcast_udfs.auto.totals import total_of_bounds
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.registry import MODELS, parse_model
 from crowdcast_udfs.window import CannotFitError, Forecast, Order, Window
@@ -30,18 +29,18 @@ def forecast(model: str, window: Window) -> Outcome:
     name, order = parse_model(model)
     _check_arguments(window)
     window, had_gaps = _prepared(window, order)
-    if len(window.y) == 0 and not (window.crowd and MODELS[name].reads_crowd):
+    if len(window.y) == 0:
         zeros = np.zeros(window.horizon)
         return Outcome(Forecast(zeros, zeros, zeros, zeros), "zero", "no_history")
 
     status = "gaps_filled" if had_gaps else "ok"
-    low, high = _extremes(window.y) if len(window.y) else (0.0, 0.0)
-    reach = MAX_REACH * (high - low) * max(1.0, window.horizon / max(len(window.y), 1))
+    low, high = _extremes(window.y)
+    reach = MAX_REACH * (high - low) * max(1.0, window.horizon / len(window.y))
     with np.errstate(all="ignore"):
         while fallback := MODELS[name].fallback:
             try:
                 result = MODELS[name].load()(window)
-                _check_sanity(result, np.inf if MODELS[name].reads_crowd else reach, low, high)
+                _check_sanity(result, np.inf if MODELS[name].may_leave_range else reach, low, high)
                 break
             except CannotFitError as reason:
                 status = status if status == "failed" else str(reason)
@@ -52,8 +51,6 @@ def forecast(model: str, window: Window) -> Outcome:
         else:
             result = MODELS[name].load()(window)
     result = _clip(result, 0.0 if low >= 0 else -LARGEST)
-    if window.crowd and not result.total:  # the outlooks need one, also from a fallback
-        result = result._replace(total=total_of_bounds(result))
     return Outcome(result, name, status)
 
 
@@ -118,5 +115,4 @@ def _clip(result: Forecast, floor: float) -> Forecast:
         np.fmax(result.lower, floor),
         np.maximum(np.fmin(result.upper, LARGEST), floor),
         result.fit,
-        result.total,
     )

@@ -16,7 +16,7 @@ class Entry:
     fallback: str | None
     takes_order: bool = False
     is_compiled: bool = False  # so threads speed it up
-    reads_crowd: bool = False  # so it needs no history, and may leave the series' range
+    may_leave_range: bool = False  # so a forecast far from the series is no sign of an explosion
 
     def load(self) -> Model:
         return _import_model(self.function)
@@ -28,7 +28,7 @@ MODELS = {
     "holt_winters": Entry("holt_winters:holt_winters", fallback="seasonal_naive", is_compiled=True),
     "sarima": Entry("sarima:sarima", fallback="seasonal_naive", is_compiled=True, takes_order=True),
     "sarimax": Entry("sarima:sarimax", fallback="sarima", is_compiled=True, takes_order=True),
-    "auto": Entry("auto:auto", fallback="holt_winters", reads_crowd=True),
+    "auto": Entry("auto:auto", fallback="holt_winters", may_leave_range=True),
 }
 
 HIGHEST_ORDER = Order(24, 2, 24, 4, 2, 4)

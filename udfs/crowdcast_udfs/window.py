@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -26,19 +25,6 @@ def _nothing() -> Floats:
     return np.zeros(0)
 
 
-@dataclass(frozen=True)
-class Crowd:
-    """What a task log adds to a bare series. The hourly arrays end at the cutoff."""
-
-    tasks: Floats
-    contributors: Floats = field(default_factory=_nothing)
-    joiners: Floats = field(default_factory=_nothing)  # contributors in their first hour
-    type_rhythm: Floats = field(default_factory=_nothing)  # this job type's activity by UTC hour
-    clock_hour: int = 0  # of the cutoff, in UTC
-    tasks_left: float | None = None
-    unit: float = 1.0  # what one task adds to the metric
-
-
 class Window(NamedTuple):
     """All that is known at one cutoff."""
 
@@ -48,7 +34,6 @@ class Window(NamedTuple):
     level: float = 80.0
     # Each starts where `y` starts, and may run on past the cutoff.
     regressors: tuple[Floats, ...] = ()
-    crowd: Crowd | None = None
     order: Order = Order()
 
 
@@ -80,22 +65,12 @@ class Fit(NamedTuple):
         return self.n_estimated * math.log(len(self.errors)) - 2 * self.loglik
 
 
-@dataclass(frozen=True)
-class Total:
-    """The uncertainty of the sum over the horizon."""
-
-    lower: float
-    upper: float
-    percentiles: Floats
-
-
 class Forecast(NamedTuple):
     mean: Floats
     typical: Floats
     lower: Floats
     upper: Floats
     fit: Fit = Fit()
-    total: Total | None = None
 
 
 Model = Callable[[Window], Forecast]

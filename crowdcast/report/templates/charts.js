@@ -36,7 +36,7 @@ function burnUp(job) {
   const traces = [line("done", points.map(([ms]) => wallClock(ms)), points.map(([, done]) => done), { color: INK, width: 2 })];
   if (job.finish_p50) {
     const [now, early, likely, late] = [job.now, job.finish_p10, job.finish_p50, job.finish_p90].map(wallClock);
-    traces.push(area("range", [now, early, late, now], [job.done, job.target, job.target, job.done]));
+    if (job.finish_p90) traces.push(area("range", [now, early, late, now], [job.done, job.target, job.target, job.done]));
     traces.push(line("finish", [now, likely], [job.done, job.target], { color: BLUE, width: 2 }));
   }
   if (job.deadline) {

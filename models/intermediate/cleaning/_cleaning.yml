@@ -1,6 +1,8 @@
 models:
   - name: int_crowdcast__job_rows
     description: One row per row of the jobs input, without placeholders, and why it is not used.
+  - name: int_crowdcast__calendar_rows
+    description: One row per row of the calendar input, with its defaults, and why it is not used.
   - name: int_crowdcast__exported_jobs
     description: One row per job whose platform export gives its title, type or size.
   - name: int_crowdcast__rejections

@@ -68,6 +68,7 @@ spells as (
     select
         job_id,
         spell,
+        max(hour_at) as end_at,
         count(*) <= 3 and sum(n_tasks) <= 20 as is_tiny,
         max(case when sum(n_tasks) > 20 or count(*) > 3 then max(hour_at) end)
             over (partition by job_id) as main_end_at,
@@ -77,13 +78,25 @@ spells as (
 
 ),
 
+-- Work that arrives along with the log's newest is a job reopened, and no mistake.
+log_end as (
+
+    select coalesce({{ as_of }}, max(end_at)) as end_at from spells
+    where not is_tiny or size_rank = 1
+
+),
+
 judged_hours as (
 
     select
         hours_in_spells.job_id,
         hours_in_spells.hour_at,
         case
-            when spells.is_tiny and spells.size_rank > 1 then 'stray_time'
+            when
+                spells.is_tiny and spells.size_rank > 1
+                and {{ crowdcast.hours_between('spells.end_at', 'log_end.end_at') }}
+                not between -24 and 24 * {{ var('crowdcast_inactive_days') | int }}
+                then 'stray_time'
             when
                 {{ crowdcast.hours_between('hours_in_spells.hour_at', 'spells.main_end_at') }}
                 > 24 * 365.25 * {{ var('crowdcast_max_span_years') | int }}
@@ -92,6 +105,7 @@ judged_hours as (
     from hours_in_spells
     inner join spells
         on hours_in_spells.job_id = spells.job_id and hours_in_spells.spell = spells.spell
+    cross join log_end
 
 ),
 

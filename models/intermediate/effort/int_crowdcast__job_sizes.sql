@@ -24,9 +24,10 @@ targeted as (
 
     select
         *,
-        cast(
-            coalesce(target_tasks, ceil(target_tokens / nullif(tokens_per_task, 0))) as bigint
-        ) as tasks_wanted
+        case
+            when status = 'running' and n_tasks >= target_tasks then null  -- it is well past it
+            else cast(coalesce(target_tasks, ceil(target_tokens / nullif(tokens_per_task, 0))) as bigint)
+        end as tasks_wanted
     from jobs
 
 ),

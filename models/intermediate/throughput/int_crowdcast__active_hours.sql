@@ -3,17 +3,9 @@
 with by_contributor as (
 
     select
-        job_id,
-        hour_at,
-        contributor_id,
-        count(*) as tasks,
-        sum(work_ms) as work_ms,
-        sum(n_tokens) as tokens,
-        min(submitted_at) as first_task_at,
-        max(submitted_at) as last_task_at,
+        *,
         min(hour_at) over (partition by job_id, contributor_id) as joined_hour_at
-    from {{ ref('crowdcast__tasks') }}
-    group by job_id, hour_at, contributor_id
+    from {{ ref('int_crowdcast__contributor_job_hours') }}
 
 )
 
@@ -26,7 +18,6 @@ select
     count(contributor_id) as contributors,
     count(case when hour_at = joined_hour_at then contributor_id end) as new_contributors,
     min(first_task_at) as first_task_at,
-    max(last_task_at) as last_task_at,
-    row_number() over (partition by job_id order by hour_at) as active_hour_number
+    max(last_task_at) as last_task_at
 from by_contributor
 group by job_id, hour_at

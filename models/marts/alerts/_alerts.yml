@@ -8,6 +8,6 @@ models:
       - {name: job_id, description: "The job's id, as text."}
       - name: alert
         description: >-
-          stalled, slower_than_forecast, deadline_at_risk, dependent_on_one_contributor,
-          implausibly_fast or pay_below_wage.
+          stalled, slower_than_forecast, deadline_at_risk, closes_unfinished, past_target,
+          dependent_on_one_contributor, implausibly_fast, pay_below_wage or model_failed.
       - {name: message, description: A sentence that says why.}

@@ -5,7 +5,9 @@ with running as (
     select
         jobs.job_id,
         jobs.n_tasks,
-        jobs.last_task_at,
+        jobs.n_contributors,
+        jobs.target_tasks,
+        coalesce(jobs.n_tasks >= jobs.target_tasks, false) as is_past_target,
         {{ crowdcast.hours_between('jobs.first_task_at', 'build.as_of') }} as age_hours,
         {{ crowdcast.hours_between('jobs.last_task_at', 'build.as_of') }} as silent_hours
     from {{ ref('crowdcast__jobs') }} as jobs
@@ -14,43 +16,32 @@ with running as (
 
 ),
 
-silences as (
+-- What was forecast for the time since then, and the chance that it gave to more work than came.
+-- Past its target, a job may end at any time.
+look_backs as (
 
     select
-        job_id,
-        first_task_at as ended_at,
-        lag(last_task_at) over (partition by job_id order by hour_at) as began_at
-    from {{ ref('int_crowdcast__active_hours') }}
-
-),
-
--- Nights and weekends are no stall for a job that has come back from them before.
-usual_silences as (
-
-    select
-        running.job_id,
+        outlooks.purpose,
+        outlooks.job_id,
         running.silent_hours,
-        coalesce(max({{ crowdcast.hours_between('silences.began_at', 'silences.ended_at') }}), 0)
-            as longest_hours
-    from running
-    inner join silences on running.job_id = silences.job_id
-    where {{ crowdcast.hours_between('silences.ended_at', 'running.last_task_at') }} < 14 * 24
-    group by running.job_id, running.silent_hours
+        running.n_tasks - outlooks.tasks_done as actual,
+        (outlooks.outlook).expected as expected,
+        (outlooks.outlook).chance as chance_of_more,
+        (outlooks.outlook).working_hours as working_hours,
+        (outlooks.outlook).working_days as working_days
+    from {{ ref('int_crowdcast__live_outlooks') }} as outlooks
+    inner join running on outlooks.job_id = running.job_id
+    where outlooks.purpose != 'live' and not running.is_past_target
 
 ),
 
-last_days as (
+stalls as (
 
-    select
-        runs.job_id,
-        max((runs.run).total) as forecast,
-        max((runs.run).total_lower) as lower_bound,
-        sum(hourly.tasks) as actual
-    from {{ ref('int_crowdcast__yesterdays_runs') }} as runs
-    inner join {{ ref('crowdcast__job_hourly') }} as hourly
-        on runs.job_id = hourly.job_id and runs.cutoff_at <= hourly.hour_at
-    where hourly.is_complete
-    group by runs.job_id
+    select * from look_backs
+    where
+        purpose = 'silence'
+        and working_hours >= {{ var('crowdcast_alert_stalled_hours') | int }}
+        and (chance_of_more > 0.97 or working_days >= 4)
 
 ),
 
@@ -59,6 +50,7 @@ recent as (
     select
         recent.*,
         running.age_hours,
+        100e0 / nullif(running.n_contributors, 0) as even_percent,
         100e0 * recent.top_tasks / recent.tasks_last_week as top_percent,
         100e0 * recent.too_fast_last_day / recent.tasks_last_day as too_fast_percent
     from {{ ref('int_crowdcast__recent_work') }} as recent
@@ -70,14 +62,11 @@ select
     job_id,
     'stalled' as alert,
     concat(
-        'No task has arrived for ', {{ crowdcast.shown('silent_hours') }},
-        ' hours; the longest silence in the two weeks before was ',
-        {{ crowdcast.shown('longest_hours', 1) }}, ' hours.'
+        'No task has arrived for ', {{ crowdcast.shown('silent_hours') }}, ' hours, about ',
+        {{ crowdcast.shown('working_hours') }}, ' of them working hours, in which ',
+        {{ crowdcast.shown('expected') }}, ' tasks were expected.'
     ) as message
-from usual_silences
-where
-    silent_hours >= {{ var('crowdcast_alert_stalled_hours') | int }}
-    and silent_hours > least(1.5 * longest_hours, 96)
+from stalls
 
 union all
 
@@ -85,12 +74,39 @@ select
     job_id,
     'slower_than_forecast' as alert,
     concat(
-        {{ crowdcast.shown('actual') }}, ' tasks arrived in the last 24 hours; the forecast was ',
-        {{ crowdcast.shown('forecast') }}, ', and at least ',
-        {{ crowdcast.shown('lower_bound') }}, ' with a 95% chance.'
+        {{ crowdcast.shown('actual') }}, ' tasks arrived over the last two working days, and ',
+        {{ crowdcast.shown('expected') }}, ' were forecast.'
     ) as message
-from last_days
-where actual < lower_bound
+from look_backs
+where
+    purpose = 'slowdown' and chance_of_more > 0.97 and actual < 0.75 * expected
+    and job_id not in (select stalls.job_id from stalls)
+
+union all
+
+select
+    job_id,
+    'closes_unfinished' as alert,
+    concat(
+        'The chance of meeting the target before the job closes is ',
+        {{ crowdcast.shown('100 * closing_probability') }}, '%, with ',
+        {{ crowdcast.shown('tasks_left') }}, ' tasks left. Move closed_at, or lower the target.'
+    ) as message
+from {{ ref('crowdcast__job_completion') }}
+where 100 * closing_probability < {{ var('crowdcast_alert_deadline_percent') | int }}
+
+union all
+
+select
+    job_id,
+    'past_target' as alert,
+    concat(
+        'Work goes on at ', {{ crowdcast.shown('n_tasks') }}, ' tasks, well past the target of ',
+        {{ crowdcast.shown('target_tasks') }},
+        '. If the target counts items, multiply it by the labels that each item gets.'
+    ) as message
+from running
+where is_past_target
 
 union all
 
@@ -127,7 +143,8 @@ select
     ) as message
 from recent
 where
-    top_percent > {{ var('crowdcast_alert_dependence_percent') | int }}
+    -- Of the work beyond an even share: so never in a team of one, and from 80% in a team of two.
+    top_percent > even_percent + (100 - even_percent) * {{ var('crowdcast_alert_dependence_percent') | int }} / 100
     and tasks_last_week >= 50 and age_hours >= 24
 
 union all
@@ -177,6 +194,14 @@ from (
         runs.model
     from {{ ref('int_crowdcast__live_runs') }} as runs
     where runs.run.fit.status = 'failed'
+
+    union all
+
+    select
+        outlooks.job_id,
+        'auto' as model
+    from {{ ref('int_crowdcast__live_outlooks') }} as outlooks
+    where outlooks.outlook.has_failed
 
     union all
 

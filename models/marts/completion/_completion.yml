@@ -8,18 +8,19 @@ models:
           name: crowdcast_finish_times_are_ordered
           arguments:
             conditions:
-              - basis = 'no_target' or (cutoff_at <= finish_p10 and finish_p50 between finish_p10 and finish_p90)
+              - basis in ('no_target', 'past_target') or finish_p90 is not null or closing_probability < 0.9
+              - coalesce(cutoff_at <= finish_p10 and finish_p10 <= finish_p50 and finish_p50 <= finish_p90, true)
     columns:
       - &job_id {name: job_id, description: "The job's id, as text."}
       - {name: status, description: running or planned.}
       - name: basis
-        description: "What the dates rest on: pace, earlier_jobs, pace_and_earlier_jobs or size_alone. With no_target there are none."
+        description: "What the dates rest on: pace, earlier_jobs, pace_and_earlier_jobs or size_alone. With no_target or past_target there are none."
       - {name: cutoff_at, description: "The as-of time or, if later, a planned job's created_at."}
       - {name: tasks_done, description: Tasks done.}
       - {name: tasks_left, description: Tasks to go until the target.}
       - &progress {name: progress, description: "The share of the target that is done, from 0 to 1."}
       - &p10 {name: finish_p10, description: There is a 10% chance of finishing by then.}
-      - &p50 {name: finish_p50, description: There is an even chance of finishing by then.}
+      - &p50 {name: finish_p50, description: "There is an even chance of finishing by then. Like the other two, it is null if the job closes first."}
       - &p90 {name: finish_p90, description: There is a 90% chance of finishing by then.}
       - {name: deadline_at, description: When the job is due.}
       - {name: deadline_probability, description: "The chance of finishing by the deadline, from 0 to 1."}
@@ -27,9 +28,12 @@ models:
         description: People in its last day of work; for a planned job, in a usual day of its type.
       - name: extra_contributors
         description: How many more people a day would give an 80% chance, if pace grows with their number.
+      - {name: closing_probability, description: "The chance of meeting the target before closed_at, where that is set."}
+      - name: team_share
+        description: "How far the forecast rests on each person's routine, from 0 (erratic work) to 1 (a steady team)."
 
   - name: crowdcast__completion_backtests
-    description: One row per finished job, progress and model, with the finish predicted at that point.
+    description: One row per recently finished job, progress and model, with the finish predicted at that point.
     data_tests:
       - crowdcast.crowdcast_key:
           arguments: {columns: [job_id, progress, model]}

@@ -1,67 +1,53 @@
 {{ config(alias='completion_backtests', enabled=crowdcast.has_log(), tags='backtest') }}
 
-with checkpoints as (
+with runs as (
 
-    select
-        *,
-        -- As decimals, so that 0.55 of 100 tasks is task 55 and not 56.
-        {{ crowdcast.explode(crowdcast.list_of(crowdcast.completion_progress())) }} as progress
-    from {{ ref('int_crowdcast__finishes') }}
-    where target_tasks is not null
+    select * from {{ ref('int_crowdcast__auto_runs') }}
+    where purpose in ('completion', 'launch')
 
 ),
 
-reached as (
+predicted as (
 
     select
         checkpoints.*,
-        tasks.submitted_at as cutoff_at,
-        case when checkpoints.progress > 0 then tasks.tasks_done else 0 end as tasks_done
-    from checkpoints
-    inner join {{ ref('int_crowdcast__task_sequence') }} as tasks
+        runs.tasks_done,
+        runs.tasks_left,
+        runs.outlook,
+        jobs.first_task_at
+    from {{ ref('int_crowdcast__checkpoints') }} as checkpoints
+    inner join runs
         on
-            checkpoints.job_id = tasks.job_id
-            and greatest(ceil(checkpoints.progress * checkpoints.target_tasks), 1)
-            = tasks.task_number
-    where tasks.task_number <= checkpoints.n_tasks
+            checkpoints.purpose = runs.purpose
+            and checkpoints.job_id = runs.job_id
+            and checkpoints.cutoff_at = runs.cutoff_at
+    inner join {{ ref('crowdcast__jobs') }} as jobs on checkpoints.job_id = jobs.job_id
 
 ),
 
-points as (
+-- One row for each model, without a union, which would make Spark forecast twice.
+by_model as (
 
     select
         *,
-        greatest(target_tasks - tasks_done, 0) as tasks_left
-    from reached
-
-),
-
-distributions as (
-
-    {{ crowdcast.finish_distributions('points') }}
+        {{ crowdcast.explode(crowdcast.list_of(["'auto'", "'linear_pace'"])) }} as model
+    from predicted
 
 )
 
 select
     job_id,
-    cast(progress as double) as progress,
-    'auto' as model,
+    progress,
+    model,
     cutoff_at,
-    {{ crowdcast.finish_quantiles() }},
+    case when model = 'auto' then {{ crowdcast.finish_at('p10') }} end as finish_p10,
+    case
+        when model = 'auto' then {{ crowdcast.finish_at('p50') }}
+        else {{ crowdcast.add_hours(
+            'cutoff_at', crowdcast.hours_between('first_task_at', 'cutoff_at') ~ ' * tasks_left / tasks_done'
+        ) }}
+    end as finish_p50,
+    case when model = 'auto' then {{ crowdcast.finish_at('p90') }} end as finish_p90,
     finished_at
-from distributions
-
-union all
-
-select
-    job_id,
-    cast(progress as double) as progress,
-    'linear_pace' as model,
-    cutoff_at,
-    null as finish_p10,
-    {{ crowdcast.add_hours('cutoff_at', 'state.elapsed_hours * tasks_left / tasks_done') }}
-        as finish_p50,
-    null as finish_p90,
-    finished_at
-from distributions
-where tasks_done > 0
+from by_model
+where model = 'auto' or tasks_done > 0

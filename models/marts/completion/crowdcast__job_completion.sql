@@ -9,6 +9,7 @@ with open_jobs as (
         sizes.n_tasks as tasks_done,
         sizes.tasks_left,
         jobs.deadline_at,
+        sizes.n_tasks >= jobs.target_tasks as is_past_target,
         greatest(build.as_of, sizes.launch_at) as cutoff_at
     from {{ ref('int_crowdcast__job_sizes') }} as sizes
     inner join {{ ref('crowdcast__jobs') }} as jobs on sizes.job_id = jobs.job_id
@@ -17,16 +18,10 @@ with open_jobs as (
 
 ),
 
-targeted as (
+outlooks as (
 
-    select * from open_jobs
-    where tasks_left > 0
-
-),
-
-distributions as (
-
-    {{ crowdcast.finish_distributions('targeted') }}
+    select * from {{ ref('int_crowdcast__live_outlooks') }}
+    where purpose = 'live' and tasks_left > 0
 
 ),
 
@@ -64,60 +59,48 @@ predicted as (
 
     select
         open_jobs.*,
-        distributions.location,
-        distributions.scale,
-        (distributions.state).earlier_weight > 0 as has_earlier_jobs,
+        outlooks.outlook,
+        earlier.window_id is not null as has_earlier_jobs,
         nullif(coalesce(recent.contributors_last_day, usual_crowds.contributors), 0)
-            as daily_contributors,
-        {{ crowdcast.hours_between('open_jobs.cutoff_at', 'open_jobs.deadline_at') }}
-            as hours_to_deadline
+            as daily_contributors
     from open_jobs
-    left join distributions on open_jobs.job_id = distributions.job_id
+    left join outlooks on open_jobs.job_id = outlooks.job_id
+    left join {{ ref('int_crowdcast__window_earlier_jobs') }} as earlier
+        on outlooks.window_id = earlier.window_id
     left join {{ ref('int_crowdcast__recent_work') }} as recent on open_jobs.job_id = recent.job_id
     left join usual_crowds on open_jobs.job_type = usual_crowds.job_type
-
-),
-
-dated as (
-
-    select
-        *,
-        {{ crowdcast.finish_quantiles() }},
-        {{ crowdcast.hours_to_finish(0.8) }} / hours_to_deadline as speed_up_needed
-    from predicted
-    where location is not null
 
 )
 
 select
-    predicted.job_id,
-    predicted.status,
+    job_id,
+    status,
     case
-        when predicted.location is null then 'no_target'
-        when predicted.status = 'running' and predicted.has_earlier_jobs
-            then 'pace_and_earlier_jobs'
-        when predicted.status = 'running' then 'pace'
-        when predicted.has_earlier_jobs then 'earlier_jobs'
+        when is_past_target then 'past_target'
+        when (outlook).team_share is null then 'no_target'
+        when status = 'running' and has_earlier_jobs then 'pace_and_earlier_jobs'
+        when status = 'running' then 'pace'
+        when has_earlier_jobs or (outlook).team_share > 0 then 'earlier_jobs'
         else 'size_alone'
     end as basis,
-    predicted.cutoff_at,
-    predicted.tasks_done,
-    predicted.tasks_left,
-    predicted.tasks_done * 1e0 / (predicted.tasks_done + predicted.tasks_left) as progress,
-    dated.finish_p10,
-    dated.finish_p50,
-    dated.finish_p90,
-    predicted.deadline_at,
+    cutoff_at,
+    tasks_done,
+    tasks_left,
+    tasks_done * 1e0 / (tasks_done + tasks_left) as progress,
+    {{ crowdcast.finish_at('p10') }} as finish_p10,
+    {{ crowdcast.finish_at('p50') }} as finish_p50,
+    {{ crowdcast.finish_at('p90') }} as finish_p90,
+    deadline_at,
+    (outlook).chance as deadline_probability,
+    daily_contributors,
     case
-        when dated.hours_to_deadline <= 0 then 0
-        else 1 / (1 + exp((dated.location - ln(dated.hours_to_deadline + 0.25)) / dated.scale))
-    end as deadline_probability,
-    predicted.daily_contributors,
-    case
-        when dated.hours_to_deadline > 0
-            then cast(
-                ceil(dated.daily_contributors * greatest(dated.speed_up_needed - 1, 0)) as bigint
-            )
-    end as extra_contributors
+        when (outlook).chance >= 0.8 then 0
+        -- A million times the pace is no advice: there is no working time left.
+        when (outlook).speed_up < 1e6
+            then cast(ceil(
+                coalesce(nullif((outlook).head_count, 0), daily_contributors) * ((outlook).speed_up - 1)
+            ) as bigint)
+    end as extra_contributors,
+    (outlook).chance_before_closing as closing_probability,
+    (outlook).team_share as team_share
 from predicted
-left join dated on predicted.job_id = dated.job_id

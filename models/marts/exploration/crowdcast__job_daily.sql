@@ -6,7 +6,7 @@ with tasks as (
         job_id,
         contributor_id,
         work_ms,
-        cast({{ crowdcast.local_time('submitted_at') }} as date) as work_date
+        {{ crowdcast.local_date('submitted_at') }} as work_date
     from {{ ref('crowdcast__tasks') }}
 
 ),

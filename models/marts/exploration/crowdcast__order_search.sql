@@ -6,18 +6,18 @@
 
 -- The thesis's grid (its appendix B.1 and table 4.4), on its validation folds. Each stage keeps
 -- the winner of the one before.
-with fold_windows as (
+with folds as (
 
-    select * from {{ ref('int_crowdcast__thesis_windows') }}
-    where split = 'validation'
-
-),
-
-folds as (
-
-    {{ crowdcast.known_at_cutoffs(
-        'fold_windows', ['sarimax'], regressor_names=['contributors', 'tokens', 'tasks']
-    ) }}
+    select
+        windows.job_id,
+        windows.metric,
+        windows.cutoff_hour,
+        windows.y,
+        [windows.lagged_contributors, windows.lagged_tokens, windows.lagged_tasks] as regressors
+    from {{ ref('int_crowdcast__window_metrics') }} as windows
+    inner join {{ ref('int_crowdcast__thesis_folds') }} as thesis
+        on windows.job_id = thesis.job_id and windows.cutoff_at = thesis.cutoff_at
+    where windows.purpose = 'thesis' and thesis.split = 'validation'
 
 ),
 

@@ -17,7 +17,7 @@ models:
       - &model {name: model, description: The model that was asked for.}
       - &fitted_model {name: fitted_model, description: "The model that was used, after any fallback."}
       - &status {name: status, description: "ok, or why the model fell back."}
-      - &cutoff_at {name: cutoff_at, description: The start of the first forecast hour. Nothing later was used.}
+      - &cutoff_at {name: cutoff_at, description: The start of the first forecast hour.}
       - &forecast_at {name: forecast_at, description: The start of the hour that is forecast.}
       - &horizon {name: horizon, description: "Hours ahead; 1 is the hour that starts at the cutoff."}
       - &forecast {name: forecast, description: The mean. Add this one up.}
@@ -26,7 +26,7 @@ models:
       - &upper_bound {name: upper_bound, description: The high end of the hour's interval.}
 
   - name: crowdcast__forecasts
-    description: One row per running job and hour ahead, from the model auto. Safe to sum.
+    description: One row per running job and hour ahead, with the work still to come by auto. Safe to sum.
     columns:
       - *job_id
       - *cutoff_at
@@ -35,8 +35,29 @@ models:
       - {name: tasks, description: The tasks expected in that hour.}
       - {name: hours, description: The hours of work expected in that hour. Null without durations.}
 
+  - name: crowdcast__daily_forecasts
+    description: One row per open job and local day, for 14 days from today, with the work still to come.
+    columns:
+      - *job_id
+      - {name: starts_on, description: "The day, in the build's zone."}
+      - &period_tasks {name: tasks, description: The tasks expected. Safe to sum.}
+      - &period_lower {name: tasks_lower, description: The low end of this total's interval.}
+      - &period_upper {name: tasks_upper, description: The high end of this total's interval.}
+      - &period_hours {name: hours, description: The hours of work expected. Null without durations.}
+      - {name: is_working_day, description: "Whether a quarter or more of a usual day's working time is left in it."}
+
+  - name: crowdcast__weekly_forecasts
+    description: One row per open job and week, for 8 weeks from this one, with the work still to come.
+    columns:
+      - *job_id
+      - {name: starts_on, description: "The week's Monday, in the build's zone."}
+      - *period_tasks
+      - *period_lower
+      - *period_upper
+      - *period_hours
+
   - name: crowdcast__job_outlook
-    description: One row per running job and metric, with auto's total over the horizon.
+    description: One row per running job and metric, with auto's total of the work still to come in the horizon.
     columns:
       - *job_id
       - *metric

@@ -54,7 +54,7 @@ models:
     columns:
       - *job_id
       - name: status
-        description: planned (no tasks yet), running, finished (target met, or closed) or inactive (long silent).
+        description: planned (no tasks yet), running, finished (target met, or closed) or inactive (long silent, and not due).
       - *title
       - {name: description, description: The job's description.}
       - {name: job_type, description: The kind of work. Jobs of one type inform each other's estimates.}

@@ -1,10 +1,3 @@
 {{ config(alias='job_forecasts', enabled=crowdcast.has_log()) }}
 
-with every_run as (
-
-    {{ crowdcast.forecast_rows(ref('int_crowdcast__live_runs')) }}
-
-)
-
-select * from every_run
-where model in {{ crowdcast.chosen('models') }} and metric in {{ crowdcast.chosen('metrics') }}
+{{ crowdcast.forecast_rows(ref('int_crowdcast__live_runs')) }}

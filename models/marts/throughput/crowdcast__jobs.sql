@@ -1,5 +1,7 @@
 {{ config(alias='jobs', enabled=crowdcast.has_log()) }}
 
+{%- set inactive_days = var('crowdcast_inactive_days') | int %}
+
 with described as (
 
     select * from {{ ref('int_crowdcast__job_rows') }}
@@ -25,6 +27,45 @@ worked as (
         on active.job_id = exported.job_id
     group by active.job_id
 
+),
+
+silences as (
+
+    select
+        worked.job_id,
+        {{ crowdcast.hours_between('worked.last_task_at', 'build.as_of') }} / 24 as days,
+        {{ crowdcast.day_number(crowdcast.local_date('worked.last_task_at')) }} + 1 as first_day,
+        {{ crowdcast.day_number(crowdcast.local_date('build.as_of')) }} as last_day
+    from worked
+    cross join {{ ref('crowdcast__build_info') }} as build
+
+),
+
+-- A shutdown of up to a quarter does not count toward a silence.
+silent_days as (
+
+    select
+        job_id,
+        {{ crowdcast.explode(crowdcast.sequence('first_day', 'last_day')) }} as day
+    from silences
+    where days between {{ inactive_days }} and {{ inactive_days }} + 92
+
+),
+
+excused as (
+
+    select
+        silent_days.job_id,
+        count(distinct silent_days.day) as days
+    from silent_days
+    inner join {{ ref('crowdcast__days_off') }} as days_off
+        on
+            silent_days.day between {{ crowdcast.day_number('days_off.starts_on') }}
+            and {{ crowdcast.day_number('days_off.ends_on') }}
+            and silent_days.job_id = coalesce(days_off.job_id, silent_days.job_id)
+    where days_off.contributor_id is null and days_off.share = 0
+    group by silent_days.job_id
+
 )
 
 select
@@ -32,13 +73,16 @@ select
     case
         when described.closed_at <= build.as_of then 'finished'
         when worked.job_id is null then 'planned'
+        -- Four days of silence outlast a long weekend: then such a job is taken to be over.
+        when
+            silences.days < 4
+            and {{ crowdcast.is_well_past('worked.n_tasks', 'coalesce(described.target_tasks, worked.target_tasks)') }}
+            then 'running'
         when worked.n_tasks >= coalesce(described.target_tasks, worked.target_tasks) then 'finished'
         when described.target_tasks is null and worked.n_tokens >= described.target_tokens
             then 'finished'
-        when
-            {{ crowdcast.hours_between('worked.last_task_at', 'build.as_of') }}
-            > 24 * {{ var('crowdcast_inactive_days') | int }}
-            then 'inactive'
+        when described.deadline_at > build.as_of then 'running'
+        when silences.days - coalesce(excused.days, 0) > {{ inactive_days }} then 'inactive'
         else 'running'
     end as status,
     coalesce(described.title, worked.title) as title,
@@ -64,4 +108,6 @@ select
     described.unread_values
 from described
 full outer join worked on described.job_id = worked.job_id
+left join silences on worked.job_id = silences.job_id
+left join excused on worked.job_id = excused.job_id
 cross join {{ ref('crowdcast__build_info') }} as build

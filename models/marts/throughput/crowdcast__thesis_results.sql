@@ -4,7 +4,13 @@
 
 with runs as (
 
-    select * from {{ ref('int_crowdcast__thesis_runs') }}
+    select
+        runs.*,
+        folds.split,
+        folds.scored_hours
+    from {{ ref('int_crowdcast__thesis_runs') }} as runs
+    inner join {{ ref('int_crowdcast__thesis_folds') }} as folds
+        on runs.job_id = folds.job_id and runs.cutoff_at = folds.cutoff_at
 
 ),
 

@@ -15,6 +15,7 @@ from crowdcast_udfs.auto.fitted import Coefficients
 # The lists that the model int_crowdcast__effort_evidence supplies. Each starts with the job to
 # estimate and goes back in time. Types and languages are numbered; unknown values are NaN.
 JOB_FIELDS = ("job_type", "language", "tokens", "entities", "readability", "timed", "seconds")
+FEATURES = {"jobs": JOB_FIELDS}
 
 # Prior deviations of effects that the public logs do not record, so that none could be fitted.
 LANGUAGE_EFFECT = 0.15

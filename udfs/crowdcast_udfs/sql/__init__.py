@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from crowdcast_udfs.sql import contests, estimates, forecasts, gaps, labels, statistics
+from crowdcast_udfs.sql import (
+    contests,
+    estimates,
+    forecasts,
+    gaps,
+    holidays,
+    labels,
+    outlooks,
+    statistics,
+)
 
 
 @dataclass(frozen=True)
@@ -24,12 +33,19 @@ FUNCTIONS = (
     SqlFunction(forecasts.crowdcast_fit, ("double[]", "varchar", "bigint"), forecasts.FIT_TYPE),
     SqlFunction(
         forecasts.crowdcast_run_model,
-        ("double[]", "varchar", "bigint", "bigint", "double", "double[][]", forecasts.CROWD_TYPE),
+        ("double[]", "varchar", "bigint", "bigint", "double", "double[][]"),
         forecasts.RUN_TYPE,
     ),
-    SqlFunction(estimates.crowdcast_finish, (estimates.FINISH_STATE_TYPE,), estimates.FINISH_TYPE),
+    SqlFunction(
+        outlooks.crowdcast_foresee,
+        (outlooks.SITUATION_TYPE, outlooks.QUESTION_TYPE),
+        outlooks.OUTLOOK_TYPE,
+    ),
     SqlFunction(estimates.crowdcast_effort, (estimates.EFFORT_JOBS_TYPE,), estimates.EFFORT_TYPE),
     SqlFunction(estimates.crowdcast_sum_bounds, ("double[][]", "double"), estimates.BOUNDS_TYPE),
+    SqlFunction(
+        holidays.crowdcast_holidays, ("varchar", "bigint", "bigint"), holidays.HOLIDAYS_TYPE
+    ),
     SqlFunction(gaps.crowdcast_fill, ("double[]", "double[]", "bigint", "varchar"), "double[]"),
     SqlFunction(
         statistics.crowdcast_decompose,

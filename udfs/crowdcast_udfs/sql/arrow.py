@@ -44,6 +44,12 @@ def read_list_structs(column: pa.Array) -> list[dict[str, Floats]]:
     return [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
 
 
+def read_tables(column: pa.Array) -> list[tuple[np.ndarray, ...]]:
+    """A list of structs without nulls, as one array a field for each row."""
+    fields = [np.array(values) for values in pc.list_flatten(column).flatten()]
+    return [tuple(values[start:end] for values in fields) for start, end in _spans(column)]
+
+
 def finite(values: Sequence[float | None] | Floats) -> pa.Array:
     """Doubles, with null for what is missing or has overflowed."""
     numbers = np.array(values, dtype=np.float64) + 0.0  # turns -0.0 into 0.0

@@ -1,9 +1,9 @@
-"""The SQL functions behind finish times, effort and platform totals. Only the marts call them."""
+"""The SQL functions behind effort and platform totals. Only the marts call them."""
 
 import numpy as np
 import pyarrow as pa
 
-from crowdcast_udfs.auto import effort, finish, totals
+from crowdcast_udfs.auto import effort, totals
 from crowdcast_udfs.auto.fitted import coefficients
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.sql import arrow
@@ -13,22 +13,13 @@ def _struct_type(names: tuple[str, ...], field_type: str) -> str:
     return f"struct({', '.join(f'{name} {field_type}' for name in names)})"
 
 
-FINISH_STATE_TYPE = _struct_type(finish.STATE_FIELDS, "double")
-FINISH_TYPE = _struct_type(("location", "scale"), "double")
 EFFORT_JOBS_TYPE = _struct_type(effort.JOB_FIELDS, "double[]")
 EFFORT_TYPE = _struct_type(effort.Estimate._fields, "double")
 BOUNDS_TYPE = _struct_type(("lower_bound", "upper_bound"), "double")
 
 
-def crowdcast_finish(state: pa.Array) -> pa.Array:
-    fields = {name: arrow.read_numbers(each) for name, each in arrow.read_fields(state).items()}
-    with np.errstate(all="ignore"):
-        location, scale = finish.predict(coefficients("finish"), fields)
-    return arrow.struct({"location": arrow.finite(location), "scale": arrow.finite(scale)})
-
-
 def crowdcast_effort(jobs: pa.Array) -> pa.Array:
-    fitted = coefficients("effort")
+    fitted = coefficients("effort", effort.FEATURES)
     estimates = []
     for row in arrow.read_list_structs(jobs):
         try:

@@ -10,7 +10,7 @@ from crowdcast_udfs.forecasting import Outcome, forecast
 from crowdcast_udfs.parallel import map_rows
 from crowdcast_udfs.registry import MODELS, parse_model
 from crowdcast_udfs.sql import arrow
-from crowdcast_udfs.window import Crowd, Total, Window
+from crowdcast_udfs.window import Window
 
 STEPS_TYPE = (
     "struct(horizon integer, forecast double, typical double, lower_bound double,"
@@ -20,14 +20,7 @@ FIT_TYPE = (
     "struct(sse double, loglik double, aic double, bic double, parameters map(varchar, double),"
     " status varchar, fitted_model varchar, mae double)"
 )
-CROWD_TYPE = (
-    "struct(tasks double[], contributors double[], joiners double[], type_rhythm double[],"
-    " clock_hour bigint, tasks_left double, unit double)"
-)
-RUN_TYPE = (
-    f"struct(steps {STEPS_TYPE}, fit {FIT_TYPE},"
-    " total double, total_lower double, total_upper double, total_percentiles double[])"
-)
+RUN_TYPE = f"struct(steps {STEPS_TYPE}, fit {FIT_TYPE})"
 
 
 def crowdcast_forecast(
@@ -51,7 +44,6 @@ def crowdcast_run_model(
     season: pa.Array,
     level: pa.Array,
     regressors: pa.Array,
-    crowd: pa.Array,
 ) -> pa.Array:
     """The forecast and its fit from one run, with every option. The marts call this."""
     rows = zip(
@@ -60,34 +52,13 @@ def crowdcast_run_model(
         _given(season, "season"),
         _given(level, "level"),
         arrow.read_nested_lists(regressors),
-        read_crowds(crowd),
         strict=True,
     )
-    outcomes = _run(model, [Window(*row) for row in rows])
-    totals = [outcome.forecast.total or Total(np.nan, np.nan, np.zeros(0)) for outcome in outcomes]
-    fields = {
-        "steps": _steps(outcomes),
-        "fit": _fits(outcomes),
-        "total": arrow.finite([outcome.forecast.mean.sum() for outcome in outcomes]),
-        "total_lower": arrow.finite([total.lower for total in totals]),
-        "total_upper": arrow.finite([total.upper for total in totals]),
-        "total_percentiles": arrow.lists(
-            [len(total.percentiles) for total in totals],
-            arrow.joined([total.percentiles for total in totals]),
-        ),
-    }
-    return arrow.struct(fields)
+    return runs(_run(model, [Window(*row) for row in rows]))
 
 
-def read_crowds(column: pa.Array) -> list[Crowd | None]:
-    fields: dict[str, list[Any]] = {
-        name: arrow.read_lists(values) if pa.types.is_list(values.type) else values.to_pylist()
-        for name, values in arrow.read_fields(column).items()
-    }
-    return [
-        Crowd(**{name: values[row] for name, values in fields.items()}) if given else None
-        for row, given in enumerate(column.is_valid().to_pylist())
-    ]
+def runs(outcomes: Sequence[Outcome]) -> pa.Array:
+    return arrow.struct({"steps": _steps(outcomes), "fit": _fits(outcomes)})
 
 
 def _given(column: pa.Array, name: str) -> list[Any]:

@@ -15,9 +15,9 @@ from dbt.adapters.spark.connections import (
 )
 from dbt_common.exceptions import DbtRuntimeError
 
+from crowdcast.choices import check_choices
 from crowdcast.errors import raised_as
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.models import check_models
 from crowdcast.spark import session
 from crowdcast.spark.inputs import load_input
 
@@ -51,9 +51,9 @@ class SparkAdapter(impl.SparkAdapter):  # dbt finds its version by this name
     ConnectionManager = ConnectionManager
 
     @available
-    def check_models(self, names: list[str]) -> None:
+    def check_choices(self, models: list[str], region: str | None) -> None:
         with raised_as(DbtRuntimeError):
-            check_models(names)
+            check_choices(models, region)
 
     @available
     def load_input(self, name: str, given: Any, table: str, options: dict[str, Any]) -> None:

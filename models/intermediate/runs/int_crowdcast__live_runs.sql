@@ -1,0 +1,15 @@
+{{ config(enabled=crowdcast.has_log()) }}
+
+with outlooks as (
+
+    select * from {{ ref('int_crowdcast__live_outlooks') }}
+    where purpose = 'live' and tasks_done > 0
+
+)
+
+select * from {{ ref('int_crowdcast__series_runs') }}
+where purpose = 'live'
+
+union all
+
+{{ crowdcast.runs_of_outlooks('outlooks') }}
