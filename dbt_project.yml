@@ -66,9 +66,9 @@ vars:
   # Pay and alerts.
   crowdcast_fair_wage:  # an hour, in the currency of the rewards; by default a job's hourly_rate
   crowdcast_alert_test: warn  # what the test tagged `alerts` does: warn, error or none
-  crowdcast_alert_stalled_hours: 6  # the shortest silence that can count as a stall
+  crowdcast_alert_stalled_hours: 6  # the fewest working hours of silence that can count as a stall
   crowdcast_alert_deadline_percent: 50  # a lower chance of meeting the deadline is a risk
-  crowdcast_alert_dependence_percent: 60  # of the last week's tasks, by one contributor
+  crowdcast_alert_dependence_percent: 60  # of the last week's tasks beyond an even share
   crowdcast_alert_fast_percent: 10  # of the last day's tasks, done implausibly fast
 
   # Quality.

@@ -61,7 +61,7 @@ _OPEN_JOBS = f"""
         end,
         -- Before a weekend or a holiday, the coming hours have little to say.
         if(
-            status = 'running' and day.starts_on > cutoff_at::date + 1 and forecast < day.tasks / 2,
+            status = 'running' and forecast < day.tasks / 2,
             printf('%,.0f (%,.0f to %,.0f) on ', day.tasks, day.tasks_lower, day.tasks_upper)
                 || strftime(day.starts_on, '%a %b %d'),
             printf('%,.0f (%,.0f to %,.0f) in %d h', forecast, lower_bound, upper_bound, horizon)

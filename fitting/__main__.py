@@ -3,28 +3,28 @@
 import argparse
 import json
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from crowdcast_udfs.auto.distribution import CHOICE_FEATURES, CROWD_FEATURES
 from crowdcast_udfs.auto.effort import FEATURES as EFFORT_FEATURES
-from crowdcast_udfs.auto.fitted import SHIPPED, Coefficients
+from crowdcast_udfs.auto.fitted import SHIPPED, Coefficients, Features
 from fitting import choice, crowd, effort
 from fitting.simulator import kind_of, write_simulated
 from fitting.sources import Source, find_sources, folds
 from fitting.warehouse import Warehouse
 from fitting.windows import windows
 
-FEATURES = {"effort": EFFORT_FEATURES, "crowd": CROWD_FEATURES, "choice": CHOICE_FEATURES}
+FEATURES: dict[str, Features] = {"effort": EFFORT_FEATURES, "crowd": CROWD_FEATURES, "choice": CHOICE_FEATURES}
 
 
 def write(
     folder: Path, model: str, values: Coefficients, sources: Iterable[Source], n_simulated: int
 ) -> None:
     fitted_on = {source.name: source.provenance() for source in sources}
-    sections = {
+    sections: dict[str, Mapping[str, object]] = {
         "fitted_on": fitted_on
         | ({"simulated": {"workplaces": n_simulated}} if model != "effort" else {}),
         "features": FEATURES[model],
@@ -45,8 +45,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("logs", type=Path, nargs="+", metavar="LOGS")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="default: the shipped ones")
     parser.add_argument(
-        "--leave-out", type=int, nargs="?", const=6, default=0, metavar="FOLDS",
-        help="also write OUT/SOURCE, fitted without that source and the others of its fold (default: 6 folds)",
+        "--leave-out", type=int, nargs="?", const=4, default=0, metavar="FOLDS",
+        help="also write OUT/SOURCE, fitted without that source and the others of its fold (default: 4 folds)",
     )  # fmt: skip
     parser.add_argument(
         "--simulated", type=int, default=600, metavar="N", help="how many workplaces"
@@ -90,7 +90,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             "effort": effort.fit(effort_examples, left_out),
             "crowd": crowd.fit(crowd_examples, left_out, arguments.steps),
         }
-        fitted["choice"] = choice.fit(choice.examples(seen[::3], names, fitted["crowd"]), left_out)
+        fitted["choice"] = choice.fit(choice.examples(seen[::4], names, fitted["crowd"]), left_out)
         used = [source for source in sources if source.name not in left_out]
         for folder in [arguments.out / name for name in left_out] or [arguments.out]:
             for model, values in fitted.items():

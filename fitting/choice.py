@@ -11,6 +11,7 @@ from crowdcast_udfs.auto.distribution import EVIDENCE, crowd_paths, evidence, st
 from crowdcast_udfs.auto.draws import N_PATHS
 from crowdcast_udfs.auto.fitted import Coefficients
 from crowdcast_udfs.auto.paths import Paths, finish_times, totals_by
+from crowdcast_udfs.auto.situation import Timesheet
 from fitting.examples import Examples
 from fitting.windows import Window, arrived
 
@@ -30,7 +31,10 @@ def examples(
     windows: Iterable[Window], sources: Mapping[str, str], crowd: Coefficients
 ) -> Examples:
     """The score of a mixture is a quadratic in its share, so three numbers a window hold it."""
-    rows, names, remaining = [], [], iter(windows)
+    rows, names = [], []
+    remaining = (
+        _without_names(each) if number % 5 == 0 else each for number, each in enumerate(windows)
+    )
     while batch := list(islice(remaining, 16)):
         studies = [study(window.situation) for window in batch]
         for window, each, theirs in zip(batch, studies, crowd_paths(studies, crowd), strict=True):
@@ -58,6 +62,10 @@ def examples(
     return Examples(
         np.array(names), np.ones(len(table)), {"score": table[:, :2], "evidence": table[:, 2:]}
     )
+
+
+def _without_names(window: Window) -> Window:
+    return window._replace(situation=window.situation._replace(timesheet=Timesheet()))
 
 
 def _scaled(window: Window, totals: Floats, hours_left: Floats) -> Floats:

@@ -58,7 +58,7 @@ def _variants(window: Window, rng: np.random.Generator) -> Iterable[tuple[Situat
     """The situation as it was; and at times without what users' logs may lack, or scaled up."""
     yield window.situation, 1.0
     record, draw = window.situation.record, rng.random()
-    untargeted = {"tasks_left": np.nan} | {
+    untargeted: dict[str, Any] = {"tasks_left": np.nan} | {
         name: np.zeros(0) for name in Record._fields if "earlier" in name
     }
     if record.tasks_done == 0:
@@ -243,7 +243,7 @@ def _train(
 def fit(examples: Examples, left_out: Iterable[str], n_steps: int = STEPS) -> Coefficients:
     shares = examples.shares(left_out, SIMULATED_SHARES)
     rng = np.random.default_rng(0)
-    scaling = {}
+    scaling: Coefficients = {}
     for kind, column in {"job": "job", "step": "steps"}.items():
         features = examples.columns[column][rng.choice(len(shares), 5000, p=shares)].astype(float)
         features = features.reshape(-1, features.shape[-1])

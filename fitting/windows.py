@@ -60,6 +60,5 @@ def windows(warehouse: Warehouse, n_hours: int, n_shares: int) -> Iterator[Windo
 
 def arrived(window: Window, moments: Floats) -> Floats:
     """Tasks from the cutoff to each moment."""
-    return np.maximum(
-        np.searchsorted(window.times, moments) - window.situation.record.tasks_done, 0
-    )
+    done = np.searchsorted(window.times, moments) - window.situation.record.tasks_done
+    return np.asarray(np.maximum(done, 0))

@@ -66,7 +66,7 @@ def simulate_squad(squad: Squad, until: datetime, seed: int) -> pa.Table:
 
     assignments, left = iter(squad.assignments), 0
     to_go, spent = rng.gamma(4, 1 / 4, len(squad.people)), np.zeros(len(squad.people))
-    rows = []
+    rows: list[tuple[str, str, int, int]] = []
     for start, number, speed in sorted(slots):
         now = start
         while now < start + 300 and now < until.timestamp():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.arrays import Floats, Integers
 from fitting.simulator.log import Log
 
 WEEKS = ([0, 1, 2, 3, 4], [0, 1, 2, 3, 4, 5], [6, 0, 1, 2, 3], [0, 1, 2, 3, 4, 5, 6], [0, 1, 2, 3])
@@ -64,7 +64,7 @@ def _workplace(rng: np.random.Generator) -> Workplace:
     )
 
 
-def _attendance(place: Workplace, holidays: Floats, rng: np.random.Generator) -> Floats:
+def _attendance(place: Workplace, holidays: Integers, rng: np.random.Generator) -> Floats:
     """People x days: whether each comes."""
     weekday = np.arange(place.n_days) % 7
     is_open = np.where(np.isin(weekday, place.weekdays), 1, place.disorder**2)
@@ -91,7 +91,7 @@ def _attendance(place: Workplace, holidays: Floats, rng: np.random.Generator) ->
 
 
 def _simulate(
-    place: Workplace, holidays: Floats, rng: np.random.Generator
+    place: Workplace, holidays: Integers, rng: np.random.Generator
 ) -> tuple[Floats, list[Job]]:
     """Rows of job, person and hour; and the jobs."""
     comes = _attendance(place, holidays, rng)
@@ -118,9 +118,9 @@ def _simulate(
         for job in jobs:
             job.level = 0.4 * job.level + rng.normal(0, place.day_spread)
             if rng.random() < 0.003 + 0.03 * place.disorder:
-                job.paused_until = day + rng.integers(1, 8)
+                job.paused_until = day + int(rng.integers(1, 8))
         at_work: list[tuple[float, float, int, float, float]] = []
-        for person in np.flatnonzero(comes[:, day]):
+        for person in np.flatnonzero(comes[:, day]).tolist():
             now = 24 * day + starts[person] + rng.normal(0, 0.15 + 3 * place.disorder)
             hours = min(place.day_hours * rng.lognormal(0, 0.05 + 0.9 * place.disorder), 12)
             heapq.heappush(at_work, (now, now + hours, person, rng.random(), rng.random()))

@@ -31,6 +31,8 @@ LOG = [
     *steady("untargeted", NOW - 50, 50),
     *steady("stalled", NOW - 122, 100, per_hour=40),
     *steady("solo", NOW - 50, 50, people=1),
+    *steady("carried", NOW - 50, 50, per_hour=8, people=1),
+    *steady("carried", NOW - 50, 50, per_hour=2, people=5),
     *steady("cheap", NOW - 50, 50, reward=0.05),
     *steady("slower_than_its_type", NOW - 20, 20, seconds=300),
     *RUSHED,
@@ -113,12 +115,11 @@ def test_costs_and_wages(con):
 
 def test_each_alert_fires_where_it_should_and_nowhere_else(con):
     assert rows(con, "select job_id, alert from job_alerts order by all") == [
+        ("carried", "dependent_on_one_contributor"),
         ("cheap", "pay_below_wage"),
         ("late", "deadline_at_risk"),
         ("overdue", "deadline_at_risk"),
         ("rushed", "implausibly_fast"),
-        ("solo", "dependent_on_one_contributor"),
-        ("stalled", "slower_than_forecast"),
         ("stalled", "stalled"),
     ]
     assert "22 hours" in row(con, "job_alerts", "stalled", "alert = 'stalled'")["message"]

@@ -51,7 +51,7 @@ for (name,) in con.execute("show tables").fetchall():
         line.split()
         for line in succeed(sys.executable, "-c", script, cwd=tmp_path).stdout.splitlines()
     )
-    assert counts["forecasts"] == "96"
+    assert counts["forecasts"] == "120"
 
 
 def test_every_var_and_mart_is_in_the_manual():

@@ -124,15 +124,14 @@ loading.insert_rows = append_first
 
 
 FAIL_FOR_THE_SMALL_JOB = """
-from crowdcast_udfs.auto import effort
-from crowdcast_udfs.models import auto
+from crowdcast_udfs.auto import distribution, effort
 from crowdcast_udfs.quality import categories
 
 def plant(module, name, is_small_job):
     function = getattr(module, name)
     setattr(module, name, lambda *given: 1 / 0 if is_small_job(*given) else function(*given))
 
-plant(auto, "auto", lambda window: len(window.y) == 29)
+plant(distribution, "study", lambda situation: len(situation.record.tasks) == 29)
 plant(effort, "predict", lambda fitted, jobs: jobs["tokens"][0] == 7)
 plant(categories, "annotator_model", lambda votes, gold: votes.n_items == 5)
 """

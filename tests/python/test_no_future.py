@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import at, build, job_log, rows
+from support import at, build, job_log, rows, write_csv
 
 CUTOFF = at(122)
 FORECAST = (
@@ -45,10 +45,38 @@ JOBS += [
 JOBS[0] |= {"target_tasks": sum(row["job_id"] == "a" for row in PAST + FUTURE)}
 
 
+def shifts(job_id, hours, people):
+    return [
+        {"job_id": job_id, "contributor_id": person, "submitted_at": at(hour + minute / 60)}
+        for hour in hours
+        if 1 <= hour % 24 < 9
+        for person in people
+        for minute in range(1, 60, 10)
+    ]
+
+
+# A team that moves from one job to the next. In the other future it grows, and turns to a third.
+TEAM = shifts("first", range(-400, 72), "pqr") + shifts("team", range(72, 122), "pq")
+PAST += TEAM
+FUTURE += shifts("team", range(122, 200), "pqr")
+OTHER_FUTURE += shifts("team", range(122, 170), "pqrstuvwxyz") + shifts(
+    "aside", range(122, 200), "pr"
+)
+JOBS += [
+    {"job_id": job_id, "target_tasks": sum(row["job_id"] == job_id for row in PAST + FUTURE)}
+    for job_id in ("first", "team")
+]
+
+
+def build_world(folder, log, *flags, **variables):
+    calendar = write_csv(folder / "off.csv", [{"starts_on": at(150).date(), "contributor_id": "q"}])
+    return build(folder, log, JOBS, "--calendar", calendar, *flags, **variables)
+
+
 @pytest.fixture(scope="module")
 def worlds(tmp_path_factory):
     return [
-        build(tmp_path_factory.mktemp("world"), PAST + future, JOBS, backtest_windows=99)
+        build_world(tmp_path_factory.mktemp("world"), PAST + future, backtest_windows=99)
         for future in (FUTURE, OTHER_FUTURE)
     ]
 
@@ -61,31 +89,31 @@ def test_backtests_ignore_the_future(worlds):
 
 
 def test_effort_estimates_ignore_the_future(worlds):
-    query = (
-        "select job_id, model, estimated_hours from job_effort where job_id != 'new' order by all"
-    )
+    query = "select job_id, model, estimated_hours from job_effort where job_id not in ('new', 'aside') order by all"
     first, second = (rows(con, query) for con in worlds)
     assert first == second
-    assert all(hours > 0 for *_, hours in first)
+    assert all(hours > 0 for job_id, _, hours in first if job_id not in ("first", "team"))
 
 
 def test_a_backtest_is_the_live_forecast_of_its_day(worlds, tmp_path):
-    then = build(tmp_path, PAST + OTHER_FUTURE, JOBS, "--as-of", str(at(122.5)))
+    then = build_world(tmp_path, PAST + OTHER_FUTURE, "--as-of", str(CUTOFF))
     live = rows(
-        then, f"select {FORECAST} from job_forecasts where job_id in ('a', 'b') order by all"
+        then,
+        f"select {FORECAST} from job_forecasts where job_id in ('a', 'b', 'team') order by all",
     )
     query = f"select {FORECAST} from job_backtests where cutoff_at = '{CUTOFF}' order by all"
     assert live == rows(worlds[0], query) != []
+    assert rows(then, "select team_share from job_completion where job_id = 'team'") == [(1,)]
 
 
 def test_finish_times_ignore_the_future(worlds):
     query = f"""
         select * exclude (finished_at) from completion_backtests
-        where cutoff_at < '{CUTOFF}' and job_id in ('a', 'early') order by all
+        where cutoff_at < '{CUTOFF}' and job_id in ('a', 'early', 'team') order by all
     """
     first, second = (rows(con, query) for con in worlds)
     assert first == second
-    assert {job_id for job_id, *_ in first} == {"a", "early"}
+    assert {job_id for job_id, *_ in first} == {"a", "early", "team"}
 
 
 def test_a_completion_backtest_is_the_live_prediction_of_its_moment(worlds, tmp_path):
@@ -93,5 +121,5 @@ def test_a_completion_backtest_is_the_live_prediction_of_its_moment(worlds, tmp_
     (backtest,) = rows(
         worlds[0], finish.format("completion_backtests where progress = 0.5 and model = 'auto' and")
     )
-    then = build(tmp_path, [row for row in PAST if row["submitted_at"] <= backtest[0]], JOBS)
+    then = build_world(tmp_path, [row for row in PAST if row["submitted_at"] <= backtest[0]])
     assert rows(then, finish.format("job_completion where")) == [backtest]

@@ -7,7 +7,7 @@ import subprocess
 import time
 from collections import Counter
 from contextlib import ExitStack
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import duckdb
@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from crowdcast.demo import FAIR_WAGE
+from crowdcast.demo.team import Assignment, Person, Squad, simulate_squad
 from parity import differences
 from support import (
     BIN,
@@ -85,7 +86,27 @@ def write_awkward_inputs(folder):
         "duration": [timedelta(seconds=41)],
     }
     pq.write_table(pa.table(from_pandas), folder / "_pandas.parquet")
+    people = [Person("day", weekdays=(0, 2, 4, 5)), Person("night", starts_at=22)]
+    squad = Squad(
+        people,
+        [Assignment("done", 300, 20), Assignment("team", 900, 15)],
+        date(2024, 2, 8),
+        "Asia/Kolkata",
+    )
+    pq.write_table(simulate_squad(squad, at(199), seed=0), folder / "team.parquet")
+    calendar = [
+        {"starts_on": "2024-03-12", "ends_on": "2024-03-13", "contributor_id": "night"},
+        {"starts_on": "2024-03-04", "job_id": "boxes", "share": 0.5},
+        {"starts_on": "2024-03-04", "job_id": "unknown"},
+    ]
     jobs = [
+        {"job_id": "done", "target_tasks": 300},
+        {
+            "job_id": "team",
+            "target_tasks": 900,
+            "deadline_at": "2024-03-20",
+            "closed_at": "2024-04-20",
+        },
         {"job_id": "007", "target_tasks": 400, "entities": '["a", "b"]', "reward": 0.05},
         {"job_id": "007", "target_tasks": None},
         {"job_id": "7", "closed_at": at(130), "entities": "a; b; c", "language": "en"},
@@ -99,7 +120,12 @@ def write_awkward_inputs(folder):
         for item in range(30)
     ]
     return {
-        "tasks": [str(folder / name) for name in ("tasks/*/*.parquet", "tasks", "_pandas.parquet")],
+        "tasks": [
+            str(folder / name)
+            for name in ("tasks/*/*.parquet", "tasks", "_pandas.parquet", "team.parquet")
+        ],
+        "calendar": str(write_csv(folder / "calendar.csv", calendar)),
+        "holidays": "IN",
         "jobs": str(write_csv(folder / "jobs.csv", jobs)),
         "gold": str(write_csv(folder / "gold.csv", gold)),
         "label_kinds": {ODD_NAME: "ratings"},
@@ -148,10 +174,12 @@ def test_an_awkward_log_gives_the_same_marts(tmp_path):
 @pytest.mark.spark_in_full
 def test_the_demo_gives_the_same_marts(tmp_path):
     succeed(BIN / "crowdcast", "demo", "--target", "spark", cwd=tmp_path)
-    inputs = {name: f"crowdcast_demo_data/{name}.csv" for name in ("tasks", "jobs", "gold")}
+    inputs = {
+        name: f"crowdcast_demo_data/{name}.csv" for name in ("tasks", "jobs", "calendar", "gold")
+    }
     variables = as_vars(inputs | {"fair_wage": FAIR_WAGE})
     succeed(BIN / "crowdcast", "build", "--db", "crowdcast_demo.duckdb", *variables, cwd=tmp_path)
-    assert assert_equal_marts(tmp_path, "crowdcast_demo")["forecasts"] == 96
+    assert assert_equal_marts(tmp_path, "crowdcast_demo")["forecasts"] == 120
 
 
 @pytest.mark.spark_in_full

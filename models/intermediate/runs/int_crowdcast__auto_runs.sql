@@ -5,7 +5,8 @@
 -- Each question holds a check: the chance that so many tasks arrive between two moments.
 with asked as (
 
-    select {{ crowdcast.spread() }}
+    select
+        {{ crowdcast.spread() }}
         windows.*,
         case
             when windows.purpose in ('live', 'backtest') then {{ var('crowdcast_horizon') | int }}

@@ -8,7 +8,8 @@ with models as (
 
 runs as (
 
-    select {{ crowdcast.spread() }}
+    select
+        {{ crowdcast.spread() }}
         windows.purpose,
         windows.job_id,
         windows.metric,

@@ -1,6 +1,7 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
 {%- set horizon = var('crowdcast_horizon') | int %}
+{%- set as_of_hour = crowdcast.hour_of('build.as_of') %}
 {%- set step = var('crowdcast_backtest_step') | int %}
 
 with build as (
@@ -57,11 +58,11 @@ working_days as (
         select distinct
             active.job_id,
             jobs.first_task_at,
-            ceil({{ crowdcast.hours_between('active.hour_at', crowdcast.hour_of('build.as_of')) }} / 24) as days_ago
+            ceil({{ crowdcast.hours_between('active.hour_at', as_of_hour) }} / 24) as days_ago
         from {{ ref('int_crowdcast__active_hours') }} as active
         inner join jobs on active.job_id = jobs.job_id
         cross join build
-        where jobs.status = 'running' and active.hour_at < {{ crowdcast.hour_of('build.as_of') }}
+        where jobs.status = 'running' and active.hour_at < {{ as_of_hour }}
     ) as days
 
 )
@@ -95,13 +96,14 @@ union all
 select
     'slowdown' as purpose,
     working_days.job_id,
-    {{ crowdcast.add_hours(crowdcast.hour_of('build.as_of'), '-24 * working_days.days_ago') }} as cutoff_at,
+    {{ crowdcast.add_hours(as_of_hour, '-24 * working_days.days_ago') }} as cutoff_at,
     null as seen_until
 from working_days
 cross join build
 where
     working_days.recency = 2 and working_days.days_ago <= 14
-    and {{ crowdcast.hours_between('working_days.first_task_at', 'build.as_of') }} > 24 * working_days.days_ago + 3
+    and {{ crowdcast.hours_between('working_days.first_task_at', 'build.as_of') }}
+    > 24 * working_days.days_ago + 3
 
 union all
 

@@ -48,5 +48,7 @@ select
         'share': 'share',
     })) }} as days_off
 from applying
-where last_day >= ({{ crowdcast.seconds('hour_at') }} / 3600 - {{ var('crowdcast_history_hours') | int }}) / 24 - 2
+where
+    last_day
+    >= ({{ crowdcast.seconds('hour_at') }} / 3600 - {{ var('crowdcast_history_hours') | int }}) / 24 - 2
 group by purpose, window_id

@@ -55,6 +55,16 @@ worked as (
 ),
 
 -- A task counts for less as it ages. Whole numbers rank alike in any order of adding.
+weighed as (
+
+    select
+        *,
+        tasks * cast(floor(1e6 / (hours_ago + 48)) as bigint) as weight
+    from worked
+    where contributor_id is not null and hours_ago <= {{ crowdcast.roster_hours() }}
+
+),
+
 ranked as (
 
     select
@@ -63,12 +73,11 @@ ranked as (
         row_number() over (
             partition by window_id
             order by
-                sum(case when is_own then tasks * cast(floor(1e6 / (hours_ago + 48)) as bigint) else 0 end) desc,
-                sum(tasks * cast(floor(1e6 / (hours_ago + 48)) as bigint)) desc,
+                sum(case when is_own then weight else 0 end) desc,
+                sum(weight) desc,
                 contributor_id asc
         ) as place
-    from worked
-    where contributor_id is not null and hours_ago <= {{ crowdcast.roster_hours() }}
+    from weighed
     group by window_id, contributor_id
 
 ),

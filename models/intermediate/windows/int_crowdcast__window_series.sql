@@ -4,14 +4,17 @@
 
 select
     windows.*,
-    {% for name in ['hours', 'tasks', 'contributors', 'new_contributors'] -%}
-        {{ crowdcast.slice('blocks.' ~ name, start, end) }} as {{ name }},
-    {% endfor -%}
+    {{ crowdcast.slice('blocks.hours', start, end) }} as hours,
+    {{ crowdcast.slice('blocks.tasks', start, end) }} as tasks,
+    {{ crowdcast.slice('blocks.contributors', start, end) }} as contributors,
+    {{ crowdcast.slice('blocks.new_contributors', start, end) }} as new_contributors,
     -- SARIMAX's regressors lag a day, so they are known for a day past the cutoff.
-    {% for name in ['contributors', 'tokens', 'tasks'] -%}
-        {{ crowdcast.slice(crowdcast.with_zeros_before('blocks.' ~ name, 24), start, end ~ ' + 24') }}
-            as lagged_{{ name }}{{ ',' if not loop.last }}
-    {% endfor %}
+    {{ crowdcast.slice(crowdcast.with_zeros_before('blocks.contributors', 24), start, end ~ ' + 24') }}
+        as lagged_contributors,
+    {{ crowdcast.slice(crowdcast.with_zeros_before('blocks.tokens', 24), start, end ~ ' + 24') }}
+        as lagged_tokens,
+    {{ crowdcast.slice(crowdcast.with_zeros_before('blocks.tasks', 24), start, end ~ ' + 24') }}
+        as lagged_tasks
 from {{ ref('int_crowdcast__windows') }} as windows
 left join {{ ref('int_crowdcast__series_blocks') }} as blocks
     on

@@ -1,5 +1,6 @@
 {{ config(enabled=crowdcast.has_log(), materialized='view') }}
 
+-- Main jobs are numbered from 1. The predecessor is 0, and -1 is any other job in the open hour.
 with whole_hours as (
 
     select
@@ -38,8 +39,10 @@ open_hours as (
         0 as hours_ago,
         count(case when tasks.job_id = windows.job_id then 1 end) as tasks,
         count(*) as all_tasks,
-        case when 2 * count(case when tasks.job_id = windows.predecessor_id then 1 end) > count(*) then 0 else -1 end
-            as main_job,
+        case
+            when 2 * count(case when tasks.job_id = windows.predecessor_id then 1 end) > count(*) then 0
+            else -1
+        end as main_job,
         min(tasks.submitted_at) as first_task_at,
         max(tasks.submitted_at) as last_task_at
     from {{ ref('int_crowdcast__window_people') }} as people

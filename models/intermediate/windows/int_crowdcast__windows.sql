@@ -7,7 +7,8 @@ with cutoffs as (
         row_number() over (order by cutoffs.purpose, cutoffs.job_id, cutoffs.cutoff_at) as window_id,
         {{ crowdcast.hour_of('coalesce(cutoffs.seen_until, cutoffs.cutoff_at)') }} as hour_at,
         coalesce(cast(
-            {{ crowdcast.hours_between('series.first_hour_at', crowdcast.hour_of('cutoffs.cutoff_at')) }} as bigint
+            {{ crowdcast.hours_between('series.first_hour_at', crowdcast.hour_of('cutoffs.cutoff_at')) }}
+            as bigint
         ), 0) as cutoff_hour
     from {{ ref('int_crowdcast__cutoffs') }} as cutoffs
     left join {{ ref('int_crowdcast__series') }} as series on cutoffs.job_id = series.job_id

@@ -144,7 +144,8 @@ select
 from recent
 where
     -- Of the work beyond an even share: so never in a team of one, and from 80% in a team of two.
-    top_percent > even_percent + (100 - even_percent) * {{ var('crowdcast_alert_dependence_percent') | int }} / 100
+    top_percent
+    > even_percent + (100 - even_percent) * {{ var('crowdcast_alert_dependence_percent') | int }} / 100
     and tasks_last_week >= 50 and age_hours >= 24
 
 union all

@@ -76,7 +76,9 @@ select
         -- Four days of silence outlast a long weekend: then such a job is taken to be over.
         when
             silences.days < 4
-            and {{ crowdcast.is_well_past('worked.n_tasks', 'coalesce(described.target_tasks, worked.target_tasks)') }}
+            and {{ crowdcast.is_well_past(
+                'worked.n_tasks', 'coalesce(described.target_tasks, worked.target_tasks)'
+            ) }}
             then 'running'
         when worked.n_tasks >= coalesce(described.target_tasks, worked.target_tasks) then 'finished'
         when described.target_tasks is null and worked.n_tokens >= described.target_tokens

@@ -26,13 +26,15 @@ from crowdcast_udfs.auto.team.week import week_prior
 from crowdcast_udfs.auto.timeline import FUTURE_HOURS, Timeline, timeline
 
 CROWD_FEATURES = {"job": JOB_FEATURES, "step": STEP_FEATURES}
-EVIDENCE = (*REGULARITY[:9], "earlier_tail", "is_new")
+_PLAIN_EVIDENCE = (*REGULARITY[: REGULARITY.index("unnamed_share")], "earlier_tail")
+EVIDENCE = (*_PLAIN_EVIDENCE, "unnamed_and_uneven")
 CHOICE_FEATURES = {"evidence": EVIDENCE}
-_EVIDENCE_COLUMNS = [JOB_FEATURES.index(name) for name in EVIDENCE]
+_EVIDENCE_COLUMNS = [JOB_FEATURES.index(name) for name in _PLAIN_EVIDENCE]
 
 # The deviation of the log of a planned job's pace from its predecessor's.
 LIKE_ITS_TYPE, UNLIKE = 0.45, 0.9
 UNSETTLED = 0.3  # the same, for a job in its first hours, which more people may yet join
+STATED_WEEK = 1.5  # in log odds: who states a working week has a team
 LAST_PUSH = 0.05  # of a day's work: with so little left, a team finishes before it goes home
 
 _week_prior = cache(week_prior)
@@ -97,20 +99,28 @@ def study(situation: Situation) -> Study:
 
 
 def evidence(job_features: Floats) -> Floats:
-    return job_features[..., _EVIDENCE_COLUMNS]
+    """A group without names looks like one tireless person, so only its evenness can vouch for it."""
+    unnamed, spread = (
+        job_features[..., JOB_FEATURES.index(name)] for name in ("unnamed_share", "spread_of_days")
+    )
+    uneven = unnamed * np.maximum(spread - np.log(0.2), 0)
+    return np.concatenate([job_features[..., _EVIDENCE_COLUMNS], uneven[..., None]], axis=-1)
 
 
-def team_shares(job_features: Floats) -> Floats:
+def team_shares(job_features: Floats, states_its_week: Floats) -> Floats:
     """How much of each forecast the team's model gets. Clear evidence gives it all, or none."""
     fitted = coefficients("choice", CHOICE_FEATURES)
     score = (evidence(job_features) * fitted["weights"]).sum(axis=-1) + fitted["bias"]
-    share = 0.5 + 0.7 * np.tanh(score / 2)
-    return np.where(np.abs(share - 0.5) > 0.4, share > 0.5, share)
+    share = 0.5 + 0.7 * np.tanh((score + STATED_WEEK * states_its_week) / 2)
+    return np.asarray(np.where(np.abs(share - 0.5) > 0.4, share > 0.5, share))
 
 
 def distributions(situations: Sequence[Situation], closes: Sequence[float]) -> list[Distribution]:
     studies = [study(situation) for situation in situations]
-    shares = team_shares(np.array([each.description.job for each in studies]))
+    shares = team_shares(
+        np.array([each.description.job for each in studies]),
+        np.array([bool(each.workweek) for each in situations]),
+    )
     n_team = [
         round(share * N_PATHS) if share > 0 and each.roster.tasks.any() else 0
         for share, each in zip(shares.tolist(), studies, strict=True)
@@ -155,11 +165,12 @@ def crowd_paths(studies: Sequence[Study], fitted: Coefficients) -> list[Paths]:
     if not studies:
         return []
     weights = {name: each.astype(np.float32) for name, each in fitted.items()}
-    job, steps, *bases = (
+    job, steps, log_base, gate_base, is_open = (
         np.array([each.description[field] for each in studies], np.float32) for field in range(5)
     )
+    by_step, at_end = network.outputs(np, weights, job, steps)
     amounts, stretch, tail = network.sample(
-        np, *network.outputs(np, weights, job, steps), *bases, network.NOISE
+        np, by_step, at_end, log_base, gate_base, is_open, network.NOISE
     )
     return [
         _paths(

@@ -12,7 +12,7 @@ from crowdcast_udfs.auto.distribution import Distribution, distributions, even_p
 from crowdcast_udfs.auto.draws import N_PATHS
 from crowdcast_udfs.auto.fitted import StaleCoefficientsError
 from crowdcast_udfs.auto.situation import Question, Situation
-from crowdcast_udfs.auto.timeline import FUTURE_HOURS, N_DAYS, N_WEEKS, periods
+from crowdcast_udfs.auto.timeline import FUTURE_HOURS, N_DAYS, periods
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.parallel import map_rows
 
@@ -105,94 +105,96 @@ def _safely(situations: Sequence[Situation], questions: Sequence[Question]) -> l
     return [outlook._replace(has_failed=True)]
 
 
-def _rank(chance: float | Floats) -> np.ndarray:
+def _rank(chance: float) -> int:
     """Of the first sorted path by which that share of them is reached."""
-    return np.clip(np.ceil(np.multiply(chance, N_PATHS) - 1e-9).astype(int) - 1, 0, N_PATHS - 1)
+    return max(math.ceil(chance * N_PATHS - 1e-9) - 1, 0)
+
+
+_PERCENTILE_RANKS = np.array([_rank(percent / 100) for percent in range(1, 100)])
+_FINISH_RANKS = np.array([_rank(chance) for chance in FINISH_CHANCES])
+
+
+class _Sorted(NamedTuple):
+    """Over windows and periods; the first also over paths."""
+
+    amounts: Floats
+    mean: Floats
+    lower: Floats
+    upper: Floats
 
 
 def _read(
     found: Sequence[Distribution], situations: Sequence[Situation], questions: Sequence[Question]
 ) -> list[Outlook]:
     horizon, level, today = questions[0][:3]
-    has_periods = not math.isnan(today)
-    calendar = [
-        periods(situation.zone, question.today) if has_periods else (_NOTHING, _NOTHING)
+    calendars = [
+        (_NOTHING, _NOTHING) if math.isnan(today) else periods(situation.zone, question.today)
         for situation, question in zip(situations, questions, strict=True)
     ]
-    amounts = np.empty((len(found), horizon + 1 + has_periods * (N_DAYS + N_WEEKS), N_PATHS))
-    for each, (_, starts), periodic in zip(found, calendar, amounts, strict=True):
-        so_far = each.totals(
-            np.concatenate([each.origin + 3600.0 * np.arange(horizon + 1), starts])
-        )
-        hourly, daily, weekly = np.split(so_far, [horizon + 1, horizon + N_DAYS + 2])
-        np.concatenate(
-            [
-                hourly[1:] - hourly[:-1],
-                hourly[-1:],
-                daily[1:] - daily[:-1],
-                weekly[1:] - weekly[:-1],
-            ],
-            out=periodic,
-        )
+    amounts = np.array(
+        [
+            _amounts(each, horizon, starts)
+            for each, (_, starts) in zip(found, calendars, strict=True)
+        ]
+    )
     if not np.isfinite(means := amounts.mean(axis=2)).all():
         raise FloatingPointError("A path is not finite.")
     amounts.sort(axis=2)
     low = _rank(0.5 - level / 200)
     lower, upper = amounts[:, :, low], amounts[:, :, N_PATHS - 1 - low]
-    totals = [
-        each[:, horizon:] for each in (means, np.minimum(lower, means), np.maximum(upper, means))
-    ]
-    percentiles = amounts[:, horizon, _PERCENTILE_RANKS]
+    totals = np.array([means, np.minimum(lower, means), np.maximum(upper, means)])[:, :, horizon:]
 
-    by_hour = [each[:, :horizon] for each in (amounts, means, lower, upper)]
+    by_hour = _Sorted(*(each[:, :horizon] for each in (amounts, means, lower, upper)))
     units = np.array([each.hours_per_task for each in found])
-    tasks = _hours(
-        *by_hour, np.ones(len(found)), np.array([each.record.open_tasks for each in situations])
-    )
-    hours = _hours(
-        *by_hour, np.nan_to_num(units), np.array([each.record.open_hours for each in situations])
-    )
+    tasks = _hours(by_hour, np.ones(len(found)), [each.record.open_tasks for each in situations])
+    hours = _hours(by_hour, np.nan_to_num(units), [each.record.open_hours for each in situations])
     out = []
-    for row, (each, situation, question) in enumerate(
-        zip(found, situations, questions, strict=True)
+    for row, (each, question, (dates, starts)) in enumerate(
+        zip(found, questions, calendars, strict=True)
     ):
-        dates, starts = calendar[row]
-        has_finish = question.wants_finish and situation.record.tasks_left >= 0
+        has_finish = question.wants_finish and situations[row].record.tasks_left >= 0
         finishes = np.sort(each.finishes()) if has_finish else np.full(N_PATHS, np.nan)
+        may_close_first = has_finish and not math.isnan(question.closes)
         out.append(
             Outlook(
-                Hours(*tasks[:, row]),
-                None if math.isnan(units[row]) else Hours(*hours[:, row]),
-                means[row, :horizon],
-                Totals(*(total[row] for total in totals)),
-                percentiles[row],
-                dates,
-                _working_days(each, starts) if has_periods else _NOTHING,
-                finishes[_FINISH_RANKS],
-                math.nan
-                if math.isnan(question.closes + finishes[0])
-                else float(np.isfinite(finishes).mean()),
-                _check(each, question),
-                each.team_share,
-                each.head_count,
-                each.hours_per_task,
+                tasks=Hours(*tasks[:, row]),
+                hours=None if math.isnan(units[row]) else Hours(*hours[:, row]),
+                coming=by_hour.mean[row],
+                totals=Totals(*totals[:, row]),
+                percentiles=amounts[row, horizon, _PERCENTILE_RANKS],
+                dates=dates,
+                is_working_day=_working_days(each, starts) if len(starts) else _NOTHING,
+                finishes=finishes[_FINISH_RANKS],
+                chance_before_closing=np.isfinite(finishes).mean() if may_close_first else math.nan,
+                check=_check(each, question),
+                team_share=each.team_share,
+                head_count=each.head_count,
+                hours_per_task=each.hours_per_task,
             )
         )
     return out
 
 
-_PERCENTILE_RANKS = _rank(np.arange(1, 100) / 100)
-_FINISH_RANKS, _SAFE_RANK = _rank(np.array(FINISH_CHANCES)), _rank(SAFE_CHANCE)
+def _amounts(each: Distribution, horizon: int, starts: Floats) -> Floats:
+    """Periods x paths: each hour, all those hours, each day, and each week."""
+    so_far = each.totals(np.concatenate([each.origin + 3600.0 * np.arange(horizon + 1), starts]))
+    weeks_start = horizon + N_DAYS + 2
+    hours, days, weeks = (
+        so_far[: horizon + 1],
+        so_far[horizon + 1 : weeks_start],
+        so_far[weeks_start:],
+    )
+    return np.concatenate(
+        [hours[1:] - hours[:-1], hours[-1:], days[1:] - days[:-1], weeks[1:] - weeks[:-1]]
+    )
 
 
-def _hours(
-    amounts: Floats, means: Floats, lower: Floats, upper: Floats, unit: Floats, already: Floats
-) -> Floats:
-    """The fields of `Hours` x windows x hours."""
-    unit, done = unit[:, None], already[:, None] * (np.arange(means.shape[1]) == 0)
-    mean, lower, upper = (unit * each + done for each in (means, lower, upper))
-    # In single precision, where the logarithm is five times as quick.
-    logs = np.log((unit[..., None] * amounts + (1 + done[..., None])).astype(np.float32))
+def _hours(tasks: _Sorted, unit: Floats, already: Sequence[float]) -> Floats:
+    """The fields of `Hours` x windows x hours, where one task counts as `unit`."""
+    unit, done = unit[:, None], np.outer(already, np.arange(tasks.mean.shape[1]) == 0)
+    mean, lower, upper = (unit * each + done for each in tasks[1:])
+    # In single precision, where the logarithm is far quicker.
+    logs = np.log((unit[..., None] * tasks.amounts + (1 + done[..., None])).astype(np.float32))
     typical = np.minimum(np.expm1(logs.mean(axis=2, dtype=float)), mean)
     return np.array([mean, typical, np.minimum(lower, typical), np.maximum(upper, typical)])
 
@@ -207,7 +209,9 @@ def _working_days(each: Distribution, starts: Floats) -> Floats:
     passed = np.interp(
         each.hours(starts[: N_DAYS + 1]), np.arange(673), np.cumsum(np.append(0, clock))
     )
-    return (np.diff(passed) > WORKING_DAY * _usual(clock.reshape(28, 24).sum(axis=1))).astype(float)
+    return np.asarray(
+        np.diff(passed) > WORKING_DAY * _usual(clock.reshape(28, 24).sum(axis=1)), float
+    )
 
 
 def _check(each: Distribution, question: Question) -> Check:
@@ -218,7 +222,7 @@ def _check(each: Distribution, question: Question) -> Check:
     arrived = after - before
     found = Check(np.count_nonzero(arrived >= wanted) / N_PATHS, arrived.sum() / N_PATHS)
     if question.wants_finish:
-        return found._replace(speed_up=np.sort(each.speed_ups(end))[_SAFE_RANK])
+        return found._replace(speed_up=np.sort(each.speed_ups(end))[_rank(SAFE_CHANCE)])
     last = int(np.clip(each.hours(np.array(end)), 0, FUTURE_HOURS))
     clock = each.clock(max(last, 672))
     return found._replace(

@@ -72,11 +72,11 @@ def _block(zone: str, block: int) -> Integers:
         (epoch + timedelta(hours=hour)).astimezone(clock).utcoffset() or timedelta()
         for hour in hours.tolist()
     ]
-    return hours + np.array([(offset.total_seconds() + 1800) // 3600 for offset in offsets], int)
+    return np.asarray(hours + [int(offset.total_seconds() + 1800) // 3600 for offset in offsets])
 
 
 @lru_cache(maxsize=8)
-def periods(zone: str, moment: float) -> tuple[Integers, Floats]:
+def periods(zone: str, moment: float) -> tuple[Floats, Floats]:
     """The day of `moment` and those after it, then the weeks from its Monday.
 
     Returns each one's date in days since 1970 and its start in seconds. Each list ends on the
@@ -88,4 +88,4 @@ def periods(zone: str, moment: float) -> tuple[Integers, Floats]:
     dates = [today + timedelta(day) for day in range(N_DAYS + 1)]
     dates += [monday + timedelta(weeks=week) for week in range(N_WEEKS + 1)]
     starts = [datetime.combine(day, time(), clock).timestamp() for day in dates]
-    return np.array(dates, "datetime64[D]").astype(np.int64), np.array(starts)
+    return np.array(dates, "datetime64[D]").astype(float), np.array(starts)

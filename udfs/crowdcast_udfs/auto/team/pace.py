@@ -50,7 +50,8 @@ def _speed_elsewhere(entries: Entries) -> Floats:
         for person in range(n_people):
             done[person] += tasks[person, slot] / usual
             spent[person] += hours[person, slot]
-    return done / spent
+    speeds: Floats = done / spent
+    return speeds
 
 
 @helper

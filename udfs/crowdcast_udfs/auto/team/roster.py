@@ -16,7 +16,7 @@ from crowdcast_udfs.auto.team.workdays import N_PAST_DAYS, Workdays, ordered_ent
 from crowdcast_udfs.auto.timeline import THURSDAY, Timeline
 from crowdcast_udfs.kernels.compiler import helper, kernel
 
-N_COMING_DAYS = 72  # from the day before the cutoff; later days repeat the last week of these
+N_COMING_DAYS = 72  # from the day before the cutoff; later days follow the last week of these
 
 REGULARITY = (
     "days_seen",
@@ -42,6 +42,7 @@ class Roster(NamedTuple):
     comes: Floats  # the chance of that, if the team works and the person is not away
     is_away: Floats
     expected: Floats  # tasks, with every chance but that of leave taken into account
+    usual: Floats  # the same by weekday, for any later week without days off
     is_paused: Floats  # by day: the chance that the whole team has stopped
     is_open_today: Floats  # by day: 1 where work has been seen, so the team does work on it
     spread: Floats
@@ -68,7 +69,7 @@ def _not_yet_begun(work: Workdays, person: int, now: float, shape: Floats) -> fl
         if work.hours[person, day] > 0:
             later += work.began[person, day] > now - 0.25
             days += 1
-    return later / days
+    return float(later / days)
 
 
 @helper
@@ -203,7 +204,7 @@ def learn_roster(
 
     tables = np.zeros((4, n_people, N_COMING_DAYS))
     roster = Roster(
-        first_date, work.day_start, tables[0], tables[1], tables[2], tables[3],
+        first_date, work.day_start, tables[0], tables[1], tables[2], tables[3], np.zeros((n_people, 7)),
         np.zeros(N_COMING_DAYS), np.zeros(N_COMING_DAYS), np.zeros(n_people),
         week, shifts, pace, attendance.leave_share, members.n_changes, head_count,
         _regularity(work, week, attendance, shifts, pace, a_day),
@@ -223,10 +224,10 @@ def learn_roster(
             roster.is_open_today[day],
         )
         for person in range(n_people):
-            roster.expected[person, day] = (
-                opens
-                * roster.comes[person, day]
-                * (1 - roster.is_away[person, day])
-                * roster.tasks[person, day]
+            chance = opens * roster.comes[person, day] * (1 - roster.is_away[person, day])
+            whole_day = (
+                shifts.hours[person, weekday] * members.share[person] * pace.tasks_an_hour[person]
             )
+            roster.expected[person, day] = chance * roster.tasks[person, day]
+            roster.usual[person, weekday] = chance * whole_day
     return roster

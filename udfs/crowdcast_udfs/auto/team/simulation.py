@@ -5,7 +5,7 @@ import numpy as np
 from crowdcast_udfs.arrays import Floats, Singles
 from crowdcast_udfs.auto.calendar import open_shares
 from crowdcast_udfs.auto.draws import N_ROWS, Draws
-from crowdcast_udfs.auto.situation import EVERYONE, DaysOff
+from crowdcast_udfs.auto.situation import DaysOff
 from crowdcast_udfs.auto.team.roster import N_COMING_DAYS, Roster
 from crowdcast_udfs.auto.timeline import (
     FUTURE_HOURS,
@@ -35,33 +35,24 @@ def _factor(spread: float, score: float) -> float:
 @kernel
 def expected_rates(roster: Roster, days_off: DaysOff, line: Timeline, n_hours: int) -> Floats:
     """Tasks in each of the first hours from the cutoff's, before leave and changes of level."""
-    n_days = min(n_hours // 24 + 4, N_COMING_DAYS)
-    by_local_hour, last_week = np.zeros(24 * (n_days + 2)), np.zeros((7, 72))
-    common = open_shares(days_off, EVERYONE, roster.first_date, n_hours // 24 + 4)
-    for person in range(len(roster.day_start)):
-        start = 24 + roster.day_start[person]
+    n_days = n_hours // 24 + 4
+    by_local_hour = np.zeros(24 * (n_days + 2))
+    near, usual, shapes = roster.expected, roster.usual, roster.shifts.shape
+    for person in range(len(near)):
+        shares = open_shares(days_off, person, roster.first_date, n_days)
         for day in range(n_days):
-            expected = roster.expected[person, day]
-            shape = roster.shifts.shape[person, (roster.first_date + day + THURSDAY) % 7]
+            weekday, start = (
+                (roster.first_date + day + THURSDAY) % 7,
+                24 * (day + 1) + roster.day_start[person],
+            )
+            expected = (
+                near[person, day] if day < N_COMING_DAYS else usual[person, weekday] * shares[day]
+            )
             for hour in range(24 if expected > 0 else 0):
-                by_local_hour[start + 24 * day + hour] += expected * shape[hour]
-        # Each weekday repeats its latest day that is not off for everyone.
-        for day in range(n_days - 7, n_days if n_days == N_COMING_DAYS else 0):
-            model = day
-            while common[model] == 0 and model >= 9:
-                model -= 7
-            expected = roster.expected[person, model] / max(common[model], 1e-9)
-            shape = roster.shifts.shape[person, (roster.first_date + day + THURSDAY) % 7]
-            for hour in range(24):
-                last_week[day % 7, start + hour] += expected * shape[hour]
-
-    rates = np.zeros(n_hours)
+                by_local_hour[start + hour] += expected * shapes[person, weekday, hour]
+    rates = np.empty(n_hours)
     for ahead in range(n_hours):
-        hour = line.future[ahead] - 24 * (roster.first_date - 1)
-        if hour < len(by_local_hour):
-            rates[ahead] = by_local_hour[hour]
-        for day in range(max(hour // 24 - 2, n_days), min(hour // 24 + 1, len(common))):
-            rates[ahead] += common[day] * last_week[day % 7, hour - 24 * day]
+        rates[ahead] = by_local_hour[line.future[ahead] - 24 * (roster.first_date - 1)]
     return rates
 
 

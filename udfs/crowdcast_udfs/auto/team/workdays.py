@@ -73,7 +73,7 @@ def ordered_entries(sheet: Timesheet, record: Record, line: Timeline) -> Entries
                 span = sheet.last_second[row] / 3600 - out.began[n]
                 lead = out.began[n] - ago - last_task
                 if lead > LONGEST_BREAK:
-                    lead = span / (out.all_tasks[n] - 1) if span > 0 else LONE_TASK
+                    lead = span / max(out.all_tasks[n] - 1, 1) if span > 0 else LONE_TASK
                 out.hours[n] = max(span + lead, 1e-4)
                 last_task = sheet.last_second[row] / 3600 - ago
             else:
