@@ -86,7 +86,11 @@ def main() -> None:
     con.execute(COPIES)
     with tempfile.TemporaryDirectory() as scratch:
         db, flags = Path(scratch, "results.duckdb"), []
-        for name, table in {"tasks": "log", "jobs": "jobs", "calendar": "calendar"}.items():
+        for name, table in {
+            "tasks": "log",
+            "jobs": "(select * exclude (shift) from jobs)",
+            "calendar": "calendar",
+        }.items():
             con.execute(f"copy {table} to {literal(Path(scratch, f'{name}.parquet'))}")
             flags += [f"--{name}", f"{scratch}/{name}.parquet"]
         for moment, hours in MOMENTS.items():

@@ -17,7 +17,11 @@ from fitting.sources import Source, find_sources, folds
 from fitting.warehouse import Warehouse
 from fitting.windows import windows
 
-FEATURES: dict[str, Features] = {"effort": EFFORT_FEATURES, "crowd": CROWD_FEATURES, "choice": CHOICE_FEATURES}
+FEATURES: dict[str, Features] = {
+    "effort": EFFORT_FEATURES,
+    "crowd": CROWD_FEATURES,
+    "choice": CHOICE_FEATURES,
+}
 
 
 def write(

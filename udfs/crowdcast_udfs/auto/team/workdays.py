@@ -101,7 +101,7 @@ def _day_start(by_hour: Floats) -> int:
             nearby += by_hour[(hour + step) % 24] * 0.6 ** abs(step + 0.5)
         if nearby < least:
             quietest, least = hour, nearby
-    if least > 0.08 * total:  # round the clock
+    if least > 0.015 * total:  # no hours of rest, so no shifts
         return 0
     before_midnight = by_hour[quietest:].sum()
     return quietest if before_midnight > 0.08 * total or quietest == 0 else quietest - 24
