@@ -8,8 +8,9 @@ DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
 demo: .venv/installed
 	$(BIN)/crowdcast demo
 
-test: lint
-	$(BIN)/crowdcast demo
+# The demo compiles the kernels, on one core, while the linters use another.
+test: .venv/installed-dev
+	$(MAKE) --jobs=2 --output-sync lint demo
 	$(BIN)/dbt build --quiet --vars '$(DEMO_VARS)'
 	$(BIN)/pytest -n 2
 

@@ -12,7 +12,7 @@ def steady(job_id, first_hour, hours, seconds=60, per_hour=10, people=10, **colu
         {
             "job_id": job_id,
             "submitted_at": at(first_hour + (number + 1) / per_hour),
-            "contributor_id": f"c{number % people}",
+            "contributor_id": f"{job_id}-{number % people}",
             "time_on_task_ms": 1000 * seconds,
             **columns,
         }

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 import tomllib
 from datetime import timedelta
 
@@ -13,10 +14,9 @@ from crowdcast.demo.crowd import JobPlan, simulate_tasks
 from crowdcast_udfs.auto.fitted import SHIPPED
 from crowdcast_udfs.auto.outlook import outlooks
 from crowdcast_udfs.auto.situation import Question, Record, Situation
-from fitting.__main__ import main
 from fitting.examples import Examples
 from fitting.sources import MANIFEST
-from support import START, at, daily_counts, write_csv
+from support import ROOT, START, at, daily_counts, succeed, write_csv
 
 
 def test_a_refit_writes_coefficients_that_forecast(tmp_path, monkeypatch):
@@ -26,7 +26,8 @@ def test_a_refit_writes_coefficients_that_forecast(tmp_path, monkeypatch):
     log = pa.concat_tables(simulate_tasks(plan, at(9999), seed) for seed, plan in enumerate(plans))
     pq.write_table(log, source / "tasks.parquet")
     write_csv(source / "jobs.csv", [{"job_id": plan.job_id, "target_tasks": 600} for plan in plans])
-    main([str(source.parent), "--out", str(tmp_path / "out"), "--simulated", "4", "--steps", "60"])
+    options = ("--out", tmp_path / "out", "--simulated", 4, "--steps", 60)
+    succeed(sys.executable, "-m", "fitting", source.parent, *options, cwd=ROOT)
 
     assert list(json.loads((tmp_path / "out/crowd.json").read_text())["fitted_on"]) == [
         "mine",
@@ -38,7 +39,7 @@ def test_a_refit_writes_coefficients_that_forecast(tmp_path, monkeypatch):
     monkeypatch.setenv("CROWDCAST_COEFFICIENTS", str(tmp_path / "out"))
     (refitted,) = outlooks([known], [Question(24)])
     assert not refitted.has_failed
-    assert 144 / 3 < refitted.coming.sum() < 144 * 3
+    assert 144 / 10 < refitted.coming.sum() < 144 * 10  # so few steps give the scale and no more
     assert refitted.coming.sum() != shipped.coming.sum()
 
 

@@ -55,11 +55,27 @@ def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
         shutil.rmtree(kernels / "__pycache__")
         (kernels / "__pycache__").touch()
     installed = files_in(site_packages)
-    write_csv(work / "log.csv", job_log("a", 60))
+    write_csv(work / "log.csv", job_log("a", 80))
+    # With only a closed job, nothing waits for the kernels of auto to be compiled a second time.
+    write_csv(
+        work / "jobs.csv", [{"job_id": "a", "closed_at": "2024-03-02" if route == "git" else None}]
+    )
     home = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    succeed(environment / "bin/crowdcast", "build", "--tasks", "log.csv", cwd=work, env=home)
+    succeed(
+        environment / "bin/crowdcast",
+        "build",
+        "--tasks",
+        "log.csv",
+        "--jobs",
+        "jobs.csv",
+        "--vars",
+        "{crowdcast_models: holt_winters}",
+        cwd=work,
+        env=home,
+    )
     con = crowdcast.connect(work / "crowdcast.duckdb")
-    assert value(con, "select bool_and(status = 'ok') from job_forecasts")
+    assert value(con, "select bool_and(status = 'ok') from job_backtests")
+    assert value(con, "select count(*) from forecasts") == (24 if route == "wheel" else 0)
     assert files_in(site_packages) == installed
 
     def compilations(env):

@@ -16,9 +16,17 @@ WEEKDAYS = range(5)
 
 
 def shifts(
-    job_id, people, days_back, weekdays=WEEKDAYS, start=9, off=(), until=NOW, slow_from=date.max
+    job_id,
+    people,
+    days_back,
+    weekdays=WEEKDAYS,
+    start=9,
+    hours=8,
+    off=(),
+    until=NOW,
+    slow_from=date.max,
 ):
-    """Each person does 10 tasks an hour, for eight hours a day."""
+    """Each person does 10 tasks an hour, by default for eight hours a day."""
     days = [TODAY - timedelta(back) for back in range(days_back, -1, -1)]
     tasks = [
         {
@@ -30,7 +38,7 @@ def shifts(
         for day in days
         if day.weekday() in weekdays and day not in off
         for person in people
-        for minute in range(3, 480, 12 if day >= slow_from else 6)
+        for minute in range(3, 60 * hours, 12 if day >= slow_from else 6)
     ]
     return [task for task in tasks if task["submitted_at"] <= until]
 
@@ -54,6 +62,8 @@ LOGS = {
     "holiday": team("holiday", off=[TODAY, TODAY - timedelta(1)]),
     "unlisted": team("unlisted", off=[TODAY]),
     "leave": team("leave"),
+    "half_time": team("half_time", hours=4),
+    "nearly": team("nearly", off=[TODAY]),
     "first_week": team("first_week", days_back=4),
     "new": [task for task in shifts("new", SQUAD, 0) if task["submitted_at"] > NOON],
     "halved": team("halved", slow_from=TODAY - timedelta(1)),
@@ -64,7 +74,12 @@ LOGS = {
     "past_target": team("past_target"),
     "pair": team("pair", size=1) + shifts("pair", ["three-days"], 25, weekdays=(0, 1, 2)),
 }
-LEFT = dict.fromkeys(LOGS, 40_000) | {"office": 4000, "late": 4000, "past_target": -4000}
+LEFT = dict.fromkeys(LOGS, 40_000) | {
+    "office": 4000,
+    "late": 4000,
+    "past_target": -4000,
+    "nearly": 30,
+}
 DETAILS = {
     "office": {"deadline_at": "2026-11-13"},
     "late": {"deadline_at": "30 Oct 2026"},
@@ -77,6 +92,7 @@ JOBS = [
     | DETAILS.get(job_id, {})
     for job_id, log in LOGS.items()
 ] + [
+    {"job_id": "someday", "target_tasks": 100, "created_at": "9999-12-31"},
     {"job_id": "old", "job_type": "old", "target_tasks": len(OLD_JOB)},
     {"job_id": "planned", "job_type": "gulf", "target_tasks": 3000, "created_at": "2026-11-01"},
 ]
@@ -87,6 +103,7 @@ CALENDAR = [
     {"starts_on": MONDAY + timedelta(1), "job_id": "leave", "share": "50%"},
     {"starts_on": MONDAY + timedelta(2), "job_id": "leave"},
     {"starts_on": MONDAY + timedelta(2), "contributor_id": "leave-1", "share": 1},
+    {"starts_on": "2026-01-01", "ends_on": "9999-12-31", "job_id": "half_time", "share": 0.5},
     {"starts_on": MONDAY, "contributor_id": "nobody"},
     {"starts_on": MONDAY, "job_id": "nothing"},
     {"starts_on": MONDAY, "ends_on": TODAY},
@@ -159,6 +176,7 @@ def test_twice_the_work_that_fits_takes_about_twice_the_people(con):
         ("holiday", [0, 0, 0, 400, 400, 400, 400]),
         ("unlisted", [0, 0, 400, 400]),
         ("leave", [0, 0, 320, 200, 80, 400, 400]),
+        ("half_time", [0, 0, 200, 200, 200, 200, 200]),
         ("shut", [0, 0, 400, 400, 400, 400, 400]),
         ("closing", [0, 0, 200, 0, 0, 0, 0]),
         ("past_target", [0, 0, 400, 400, 400, 400, 400]),
@@ -196,6 +214,7 @@ def test_alerts_count_working_time(con, monday):
         ("due_today", "deadline_at_risk"),
         ("halved", "slower_than_forecast"),
         ("late", "deadline_at_risk"),
+        ("nearly", "stalled"),
         ("past_target", "past_target"),
     ]
     query = "select job_id, alert from job_alerts order by all"
@@ -209,6 +228,25 @@ def test_alerts_count_working_time(con, monday):
 def test_a_job_stays_in_sight_while_it_is_due_or_shut(con):
     query = "select distinct status from jobs where job_id in ('silent', 'shut', 'past_target')"
     assert rows(con, query) == [("running",)]
+
+
+def test_a_job_that_has_stopped_is_not_told_to_hire(con):
+    assert finish(con, "silent")[4] is None
+
+
+def test_a_large_team_is_inherited_whole_and_work_on_a_day_off_goes_on(tmp_path):
+    crew = [f"crew-{number}" for number in range(50)]
+    done = shifts("done", crew, 11, off=[TODAY])
+    jobs = [
+        {"job_id": "done", "job_type": "same", "target_tasks": len(done)},
+        {"job_id": "next", "job_type": "same", "target_tasks": 90_000, "created_at": MONDAY},
+    ]
+    calendar = write_csv(tmp_path / "calendar.csv", [{"starts_on": TODAY, "job_id": "open"}])
+    flags = ("--calendar", calendar, "--timezone", ZONE, "--as-of", NOON)
+    con = build(tmp_path, done + team("open"), jobs, *flags, models="auto")
+    assert coming_days(con, "next", 3) == pytest.approx([0, 0, 4000], rel=0.25)
+    today = f"select tasks from daily_forecasts where job_id = 'open' and starts_on = '{TODAY}'"
+    assert value(con, today) == pytest.approx(250, rel=0.1)
 
 
 def test_a_job_that_closes_first_has_no_finish(con):

@@ -8,7 +8,7 @@ with jobs as (
 
 ),
 
--- Exports write 0, -1 and 1970 for "not set".
+-- Exports write 0, -1, 1970 and 9999 for "not set".
 without_placeholders as (
 
     select
@@ -25,7 +25,7 @@ without_placeholders as (
             when n_entities >= 0 then n_entities
             else {{ crowdcast.count_entries('entities') }}
         end as n_entities,
-        case when created_at >= {{ earliest }} then created_at end as created_at,
+        case when created_at >= {{ earliest }} and year(created_at) < 2200 then created_at end as created_at,
         case when deadline_at >= {{ earliest }} then deadline_at end as deadline_at,
         case when closed_at >= {{ earliest }} then closed_at end as closed_at,
         case when target_tasks > 0 then target_tasks end as target_tasks,

@@ -70,6 +70,7 @@ ranked as (
     select
         window_id,
         contributor_id,
+        count(distinct hours_ago) >= 30 as is_regular,
         row_number() over (
             partition by window_id
             order by
@@ -88,7 +89,8 @@ on_the_calendar as (
 
 )
 
--- The others are forecast as one group, which costs the same however many they are.
+-- The others are forecast as one group, which costs the same however many they are. A group has
+-- no record from before the job, so regulars who may come from a predecessor are named too.
 select
     ranked.window_id,
     windows.purpose,
@@ -97,4 +99,7 @@ select
 from ranked
 inner join windows on ranked.window_id = windows.window_id
 left join on_the_calendar on ranked.contributor_id = on_the_calendar.contributor_id
-where ranked.place <= 32 or (ranked.place <= 500 and on_the_calendar.contributor_id is not null)
+where
+    ranked.place <= 32
+    or (ranked.place <= 500 and on_the_calendar.contributor_id is not null)
+    or (ranked.place <= 500 and ranked.is_regular and windows.predecessor_id is not null)

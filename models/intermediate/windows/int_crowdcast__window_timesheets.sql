@@ -24,7 +24,7 @@ with whole_hours as (
             and {{ crowdcast.add_hours('windows.hour_at', -crowdcast.roster_hours()) }} <= hourly.hour_at
     left join {{ ref('int_crowdcast__contributor_job_hours') }} as on_job
         on
-            windows.job_id = on_job.job_id
+            windows.paced_like_id = on_job.job_id
             and hourly.contributor_id = on_job.contributor_id
             and hourly.hour_at = on_job.hour_at
 
@@ -37,7 +37,7 @@ open_hours as (
         people.window_id,
         people.person,
         0 as hours_ago,
-        count(case when tasks.job_id = windows.job_id then 1 end) as tasks,
+        count(case when tasks.job_id = windows.paced_like_id then 1 end) as tasks,
         count(*) as all_tasks,
         case
             when 2 * count(case when tasks.job_id = windows.predecessor_id then 1 end) > count(*) then 0

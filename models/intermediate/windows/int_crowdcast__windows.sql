@@ -70,6 +70,8 @@ select
         when counted.tasks_done = 0 then predecessors.latest_job_id
         when counted.cutoff_hour < 168 then predecessors.came_from_job_id
     end as predecessor_id,
+    -- A job that has yet to start is staffed and paced as its predecessor was.
+    case when counted.tasks_done = 0 then predecessors.latest_job_id else counted.job_id end as paced_like_id,
     predecessors.is_latest_of_its_type
 from counted
 inner join {{ ref('int_crowdcast__predecessors') }} as predecessors

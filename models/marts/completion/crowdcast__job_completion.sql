@@ -25,6 +25,14 @@ outlooks as (
 
 ),
 
+-- More people are no cure for a job on which those that it has do not work.
+stopped as (
+
+    select job_id from {{ ref('int_crowdcast__live_outlooks') }}
+    where purpose = 'silence' and (outlook).working_days >= 2
+
+),
+
 -- A planned job can expect the crowd that jobs of its type have drawn in a day.
 daily_crowds as (
 
@@ -60,10 +68,12 @@ predicted as (
     select
         open_jobs.*,
         outlooks.outlook,
+        stopped.job_id is not null as has_stopped,
         earlier.window_id is not null as has_earlier_jobs,
         nullif(coalesce(recent.contributors_last_day, usual_crowds.contributors), 0)
             as daily_contributors
     from open_jobs
+    left join stopped on open_jobs.job_id = stopped.job_id
     left join outlooks on open_jobs.job_id = outlooks.job_id
     left join {{ ref('int_crowdcast__window_earlier_jobs') }} as earlier
         on outlooks.window_id = earlier.window_id
@@ -96,7 +106,7 @@ select
     case
         when (outlook).chance >= 0.8 then 0
         -- A million times the pace is no advice: there is no working time left.
-        when (outlook).speed_up < 1e6
+        when (outlook).speed_up < 1e6 and not has_stopped
             then cast(ceil(
                 coalesce(nullif((outlook).head_count, 0), daily_contributors) * ((outlook).speed_up - 1)
             ) as bigint)

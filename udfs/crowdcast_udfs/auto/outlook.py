@@ -96,11 +96,12 @@ def _safely(situations: Sequence[Situation], questions: Sequence[Question]) -> l
     except StaleCoefficientsError:
         raise
     except Exception:
-        if len(situations) > 1:
-            return [
-                _safely([one], [asked])[0] for one, asked in zip(situations, questions, strict=True)
-            ]
-        log_failure("The model auto")
+        if len(situations) == 1:
+            log_failure("The model auto")
+    if len(situations) > 1:
+        return [
+            _safely([one], [asked])[0] for one, asked in zip(situations, questions, strict=True)
+        ]
     (outlook,) = _read([even_pace(situations[0], questions[0].closes)], situations, questions)
     return [outlook._replace(has_failed=True)]
 
@@ -219,8 +220,8 @@ def _check(each: Distribution, question: Question) -> Check:
     if math.isnan(start + end + wanted):
         return Check()
     before, after = each.totals(np.array([start, max(start, end)]))
-    arrived = after - before
-    found = Check(np.count_nonzero(arrived >= wanted) / N_PATHS, arrived.sum() / N_PATHS)
+    is_reached = (after - before >= wanted) | (after >= each.parts[0].tasks_left)
+    found = Check(np.count_nonzero(is_reached) / N_PATHS, after.sum() / N_PATHS)
     if question.wants_finish:
         return found._replace(speed_up=np.sort(each.speed_ups(end))[_rank(SAFE_CHANCE)])
     last = int(np.clip(each.hours(np.array(end)), 0, FUTURE_HOURS))

@@ -22,7 +22,7 @@ class Timesheet(NamedTuple):
 
     person: Column = _NO_COLUMN  # numbered from 0
     hours_ago: Column = _NO_COLUMN  # 0 is the open hour
-    tasks: Column = _NO_COLUMN  # on this job
+    tasks: Column = _NO_COLUMN  # on this job or, if it has yet to start, on its predecessor
     all_tasks: Column = _NO_COLUMN
     main_job: Column = _NO_COLUMN
     first_second: Column = _NO_COLUMN  # of the hour
@@ -79,7 +79,7 @@ class Question(NamedTuple):
     level: float = 80.0
     today: float = math.nan  # a moment in the first of the days and weeks to total
     closes: float = math.nan  # no work is taken after it
-    # The check: will this many tasks arrive between these moments?
+    # The check: will this many tasks arrive between these moments, or the job finish?
     check_from: float = math.nan
     check_until: float = math.nan
     check_tasks: float = math.nan

@@ -189,6 +189,8 @@ def describe(
 
     first_day = line.future[0] // 24
     open_days = _open_days(days_off, first_day, FUTURE_HOURS // 24 + 3, is_worked)
+    if open_days[0] == 0 and record.open_tasks > 0:  # work goes on, whatever the calendar says
+        open_days[0] = 1
     day_shape, rhythm = np.exp(1.5 * habits[:, 2]), np.zeros(24)
     for slot in range(len(record.type_rhythm)):
         smooth = 0.0

@@ -48,7 +48,7 @@ def _count_days(work: Workdays, shares: Floats, week: Week) -> tuple[Floats, flo
             if not attended and day < work.today[person]:
                 continue
             for missed in range(last + 1, day if last >= 0 else 0):
-                if week.days[missed] == WORKED and shares[person, missed] > 0.5:
+                if week.days[missed] == WORKED and shares[person, missed] > 0:
                     if day - last <= SHORTEST_LEAVE - 1:
                         counts[0, person, (work.first_date + missed + THURSDAY) % 7] += 1
                     elif attended:
@@ -117,7 +117,7 @@ def learn_attendance(work: Workdays, shares: Floats, week: Week) -> Attendance:
         by_chance, starts, first_missed = 1.0, 0.0, N_PAST_DAYS
         day = work.today[person]
         while day >= 0 and work.hours[person, day] == 0:
-            if day < work.today[person] and week.days[day] == WORKED and shares[person, day] > 0.5:
+            if day < work.today[person] and week.days[day] == WORKED and shares[person, day] > 0:
                 expected = out.chance[person, (work.first_date + day + THURSDAY) % 7]
                 by_chance *= 1 - expected
                 if expected > 0.2:

@@ -16,15 +16,8 @@ HABITUAL_SWITCHES = 0.15  # a day: such a person will come back to a job that th
 class Membership(NamedTuple):
     share: Floats  # of the person's time on a day that they visit the job; 0 for a non-member
     visits: Floats  # the chance of a visit on a day that they come to work
-    share_spread: Floats
+    switches_from: Floats  # the day after their first on the job, for those who switch between jobs
     n_changes: float  # days, after the job's first few, on which someone joined or left
-
-
-@helper
-def borrow_predecessor(entries: Entries) -> None:
-    """A job that has yet to start is staffed and paced as its predecessor was."""
-    for n in range(entries.starts[-1]):
-        entries.tasks[n] = entries.all_tasks[n] if entries.main_job[n] == PREDECESSOR else 0
 
 
 @helper
@@ -42,7 +35,7 @@ def _switches_a_day(entries: Entries, start: int, end: int) -> float:
 @helper
 def learn_membership(entries: Entries, work: Workdays, record: Record) -> Membership:
     n_people, has_started = len(work.today), record.tasks_done > 0
-    share, visits, spread = np.zeros(n_people), np.ones(n_people), np.zeros(n_people)
+    share, visits, switches_from = np.zeros(n_people), np.ones(n_people), np.full(n_people, np.inf)
     launch_ago, latest_ago, predecessor_ago = -1, 1 << 30, 1 << 30
     for n in range(entries.starts[-1]):
         if entries.tasks[n] > 0:
@@ -79,7 +72,7 @@ def learn_membership(entries: Entries, work: Workdays, record: Record) -> Member
             changes[last_day] = max(changes[last_day], has_started and not is_still_on)
         elif has_started or is_still_on:
             decay = 0.5 ** (1 / min(0.4 * returns, 8))
-            days, visited, total, squares = 0.0, 0.0, 0.0, 0.0
+            days, visited, total = 0.0, 0.0, 0.0
             for day in range(first_day, (work.today[person] if has_started else last_day) + 1):
                 if work.hours[person, day] > 0:
                     part = work.job_hours[person, day] / work.hours[person, day]
@@ -87,7 +80,6 @@ def learn_membership(entries: Entries, work: Workdays, record: Record) -> Member
                     days = decay * days + weight
                     visited = decay * visited + weight * (part > 0)
                     total = decay * total + weight * part
-                    squares = decay * squares + weight * part**2
             share[person], visits[person] = total / visited, visited / days
-            spread[person] = max(squares * visited / total**2 - 1, 0) ** 0.5
-    return Membership(share, visits, spread, changes.sum())
+            switches_from[person] = first_day + 1
+    return Membership(share, visits, switches_from, changes.sum())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.auto.team.membership import Membership
 from crowdcast_udfs.auto.team.shifts import Shifts
 from crowdcast_udfs.auto.team.workdays import N_PAST_DAYS, Entries, Workdays
 from crowdcast_udfs.auto.timeline import THURSDAY
@@ -55,14 +56,16 @@ def _speed_elsewhere(entries: Entries) -> Floats:
 
 
 @helper
-def _expected_hours(work: Workdays, shifts: Shifts, shares: Floats) -> Floats:
+def _expected_hours(work: Workdays, shifts: Shifts, members: Membership, shares: Floats) -> Floats:
     """The job's part of a usual day, for each day worked; so shorter days show as a lower level."""
     expected = work.job_hours.copy()
     for person in range(len(work.today)):
         for day in range(work.today[person]):
-            if shifts.weights[person, day] > 0 and shares[person, day] == 1:
+            if shifts.weights[person, day] > 0 and shares[person, day] > 0:
                 usual = shifts.hours[person, (work.first_date + day + THURSDAY) % 7]
                 expected[person, day] *= usual / work.hours[person, day]
+                if day >= members.switches_from[person] and work.tasks[person, day] > 0:
+                    expected[person, day] = usual * members.share[person]
     return expected
 
 
@@ -103,11 +106,13 @@ def _level(index: Floats, weight: Floats) -> tuple[float, float, float]:
 
 
 @helper
-def learn_pace(entries: Entries, work: Workdays, shifts: Shifts, shares: Floats) -> Pace:
+def learn_pace(
+    entries: Entries, work: Workdays, shifts: Shifts, members: Membership, shares: Floats
+) -> Pace:
     n_people = len(work.today)
     if work.tasks.sum() == 0:
         return Pace(np.zeros(n_people), 1.0, 1.0, 1.0, 0.0)
-    hours, expected = _expected_hours(work, shifts, shares), _speed_elsewhere(entries)
+    hours, expected = _expected_hours(work, shifts, members, shares), _speed_elsewhere(entries)
     speed, index, capacity = expected.copy(), np.zeros(N_PAST_DAYS), np.zeros(N_PAST_DAYS)
     # A person's speed and a day's level are each judged given the other.
     for turn in range(3):
@@ -129,9 +134,8 @@ def learn_pace(entries: Entries, work: Workdays, shifts: Shifts, shares: Floats)
         whole_day, present = 0.0, 0
         for person in range(n_people):
             if hours[person, day] > 0:
-                whole_day += (
-                    speed[person] * shifts.hours[person, (work.first_date + day + THURSDAY) % 7]
-                )
+                usual = shifts.hours[person, (work.first_date + day + THURSDAY) % 7]
+                whole_day += speed[person] * usual * (members.share[person] or 1.0)
                 present += 1
         if present:
             weight[day] = min(1.5 * capacity[day] / whole_day, 1) * (present + 1) / (present + 2)

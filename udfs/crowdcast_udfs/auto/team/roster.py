@@ -8,7 +8,7 @@ from crowdcast_udfs.arrays import Floats, Integers
 from crowdcast_udfs.auto.calendar import open_shares
 from crowdcast_udfs.auto.situation import EVERYONE, DaysOff, Record, Timesheet
 from crowdcast_udfs.auto.team.attendance import STILL_AWAY, Attendance, learn_attendance
-from crowdcast_udfs.auto.team.membership import Membership, borrow_predecessor, learn_membership
+from crowdcast_udfs.auto.team.membership import Membership, learn_membership
 from crowdcast_udfs.auto.team.pace import Pace, learn_pace
 from crowdcast_udfs.auto.team.shifts import Shifts, learn_shifts
 from crowdcast_udfs.auto.team.week import Week, learn_week
@@ -45,7 +45,6 @@ class Roster(NamedTuple):
     usual: Floats  # the same by weekday, for any later week without days off
     is_paused: Floats  # by day: the chance that the whole team has stopped
     is_open_today: Floats  # by day: 1 where work has been seen, so the team does work on it
-    spread: Floats
     week: Week
     shifts: Shifts
     pace: Pace
@@ -125,9 +124,6 @@ def _coming_days(
                 / STILL_AWAY[away]
             )
             roster.is_away[person, day] = attendance.is_away[person] * later
-    roster.spread[person] = (
-        roster.pace.person_spread**2 + members.share_spread[person] ** 2
-    ) ** 0.5
 
 
 @helper
@@ -159,13 +155,26 @@ def _today(roster: Roster, work: Workdays, members: Membership, now: float) -> N
             )
 
 
+@helper
+def _allow_for_calendar(work: Workdays, past: Floats, coming: Floats, first_date: int) -> None:
+    """A past part-day counts as the whole day that it stands for. Today is no day off for those at work."""
+    for person in range(len(work.today)):
+        today = work.today[person]
+        for day in range(today):
+            if past[person, day] > 0:
+                work.hours[person, day] /= past[person, day]
+                work.job_hours[person, day] /= past[person, day]
+                work.tasks[person, day] /= past[person, day]
+        ahead = work.first_date + today - first_date
+        if ahead >= 0 and coming[person, ahead] == 0 and work.job_hours[person, today] > 1:
+            coming[person, ahead] = 1
+
+
 @kernel
 def learn_roster(
     record: Record, sheet: Timesheet, days_off: DaysOff, line: Timeline, week_prior: Floats
 ) -> Roster:
     entries = ordered_entries(sheet, record, line)
-    if record.tasks_done == 0:
-        borrow_predecessor(entries)
     work = workdays(entries, line)
     n_people, first_date = len(work.today), line.future[0] // 24 - 1
     past, coming = np.zeros((n_people, N_PAST_DAYS)), np.zeros((n_people, N_COMING_DAYS))
@@ -177,12 +186,13 @@ def learn_roster(
             past[person, day] = before[day]
         for day in range(N_COMING_DAYS):
             coming[person, day] = after[day]
+    _allow_for_calendar(work, past, coming, first_date)
 
     members = learn_membership(entries, work, record)
     shifts = learn_shifts(entries, work, past)
     week = learn_week(work, past, members.share, week_prior, shifts.mean_hours.max() > 18)
     attendance = learn_attendance(work, past, week)
-    pace = learn_pace(entries, work, shifts, past)
+    pace = learn_pace(entries, work, shifts, members, past)
 
     a_day = np.zeros(n_people)  # on a day that the team works
     for person in range(n_people):
@@ -197,7 +207,9 @@ def learn_roster(
     head_count = 0.0
     for person in range(n_people - 1):
         head_count += (
-            members.share[person] * members.visits[person] * (attendance.days_away[person] < 21)
+            (members.share[person] > 0)
+            * members.visits[person]
+            * (attendance.days_away[person] < 21)
         )
     if head_count > 0:
         head_count *= a_day.sum() / max(a_day[:-1].sum(), 1e-9)
@@ -205,7 +217,7 @@ def learn_roster(
     tables = np.zeros((4, n_people, N_COMING_DAYS))
     roster = Roster(
         first_date, work.day_start, tables[0], tables[1], tables[2], tables[3], np.zeros((n_people, 7)),
-        np.zeros(N_COMING_DAYS), np.zeros(N_COMING_DAYS), np.zeros(n_people),
+        np.zeros(N_COMING_DAYS), np.zeros(N_COMING_DAYS),
         week, shifts, pace, attendance.leave_share, members.n_changes, head_count,
         _regularity(work, week, attendance, shifts, pace, a_day),
     )  # fmt: skip

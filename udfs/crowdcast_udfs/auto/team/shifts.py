@@ -40,7 +40,7 @@ def _day_weights(work: Workdays, shares: Floats) -> Floats:
                 if day < work.today[person] and not (
                     is_after_a_gap and work.hours[person, day] < 0.8 * longest
                 ):
-                    weights[person, day] = recency[day] * (1 if shares[person, day] == 1 else 0.01)
+                    weights[person, day] = recency[day] * max(shares[person, day] ** 2, 0.01)
                 if is_after_a_gap and last >= 0 and work.hours[person, last] < 0.8 * longest:
                     weights[person, last] = 0
                 last = day
@@ -53,7 +53,7 @@ def learn_shifts(entries: Entries, work: Workdays, shares: Floats) -> Shifts:
     seen, profile = np.zeros((n_people, 7)), np.zeros((n_people, 7, 24))
     mean_hours, spread, n_days = np.zeros(n_people), np.zeros(n_people), np.zeros(n_people)
     team_profile, team_days = np.zeros(24), 0.0
-    weekday_hours, weekday_days = np.ones(7), np.ones(7)
+    weekday_excess, weekday_days = np.zeros(7), np.zeros(7)
     for person in range(n_people):
         for n in range(entries.starts[person], entries.starts[person + 1]):
             date, hour = divmod(entries.local_hour[n] - work.day_start[person], 24)
@@ -71,7 +71,7 @@ def learn_shifts(entries: Entries, work: Workdays, shares: Floats) -> Shifts:
                 seen[person, weekday] += weights[person, day]
                 n_days[person] += 1
                 spread[person] += (relative - 1) ** 2
-                weekday_hours[weekday] += relative
+                weekday_excess[weekday] += relative - 1
                 weekday_days[weekday] += 1
         doubt = 0.5 ** n_days[person]
         spread[person] = (
@@ -93,8 +93,10 @@ def learn_shifts(entries: Entries, work: Workdays, shares: Floats) -> Shifts:
                 usual[hour] = team_profile[(hour + work.day_start[person]) % 24] / team_days
         # A weekday has hours of its own only where the person is regular enough to show them.
         pull = (0.7 + 8 * spread[person]) * max(weight, 1e-9) / max(n_days[person], 1)
+        # Colleagues' days rise and fall together, so many of them are little more evidence than one.
+        doubt_days = 1 + 20 * (n_people - 1) * spread[person] ** 2
         for weekday in range(7):
-            length = weekday_hours[weekday] / weekday_days[weekday]
+            length = 1 + weekday_excess[weekday] / (weekday_days[weekday] + doubt_days)
             for hour in range(24):
                 profile[person, weekday, hour] += pull * length * usual[hour]
             total = profile[person, weekday].sum()

@@ -117,7 +117,7 @@ def _near_steps(
     tasks, sums, squares = np.zeros(n_paths, np.float32), np.zeros(NEAR_STEPS), np.zeros(NEAR_STEPS)
     for person in range(len(roster.day_start)):
         drawn, step, weight = -1, 0, 0.0
-        spread, away = roster.spread[person], draws.uniform[(2 + person) % N_ROWS]
+        spread, away = roster.pace.person_spread, draws.uniform[(2 + person) % N_ROWS]
         n_hours = int(line.edges[NEAR_STEPS]) if roster.tasks[person, :NEAR_DAYS].sum() > 0 else 0
         for ahead in range(n_hours):
             date, hour = divmod(line.future[ahead] - roster.day_start[person], 24)
@@ -174,7 +174,7 @@ def _far_steps(
         for person in range(len(roster.day_start)):
             expected, chance = roster.expected[person, day], max(roster.comes[person, day], 0.01)
             variance += expected**2 * (
-                (1 + roster.spread[person] ** 2) / chance - 1 + 5 * roster.leave_share
+                (1 + roster.pace.person_spread**2) / chance - 1 + 5 * roster.leave_share
             )
             total += expected
         variance += total**2 * (roster.pace.day_spread**2 + 1 / roster.week.opens[weekday] - 1)

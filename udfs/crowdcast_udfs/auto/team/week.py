@@ -61,7 +61,7 @@ def _team_days(work: Workdays, shares: Floats, is_member: Floats) -> Floats:
         for day in range(N_PAST_DAYS if is_member[person] > 0 else 0):
             if work.hours[person, day] > 0:
                 days[day], has_begun = WORKED, True
-            elif has_begun and day < work.today[person] and shares[person, day] > 0.5:
+            elif has_begun and day < work.today[person] and shares[person, day] > 0:
                 days[day] = max(days[day], EMPTY)
     return days
 
