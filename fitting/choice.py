@@ -21,7 +21,8 @@ SIMULATED_SHARES = {
     "simulated shares": 0.05,
     "simulated batches": 0.02,
 }
-RIDGE = 2e-4
+FIRST_WEEK_WEIGHT = 5.0  # simulated teams last months, but users judge a tool in their first week
+RIDGE = 1e-4
 HOURS_AHEAD = np.array([24.0, 72.0, 168.0])
 # Each piece of evidence may count in one direction only, so that a new kind of team is judged sanely.
 FOR_A_TEAM = ("days_seen", "hours_a_day", "reliability")
@@ -59,8 +60,12 @@ def examples(
             )
             names.append(sources[window.job_id])
     table = np.array(rows)
+    is_young = table[:, 2 + EVIDENCE.index("days_seen")] < np.log1p(5)
+    is_team = np.array(names) == "simulated teams"
     return Examples(
-        np.array(names), np.ones(len(table)), {"score": table[:, :2], "evidence": table[:, 2:]}
+        np.array(names),
+        np.where(is_young & is_team, FIRST_WEEK_WEIGHT, 1.0),
+        {"score": table[:, :2], "evidence": table[:, 2:]},
     )
 
 

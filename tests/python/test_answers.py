@@ -26,7 +26,7 @@ for task in RUSHED[::4]:
 LOG = [
     *(task for n in range(4) for task in steady(f"past{n}", 60 * n, 50, seconds=120)),
     *steady("healthy", NOW - 50, 50, reward=0.25),
-    *steady("late", NOW - 50, 50),
+    *steady("late", NOW - 200, 200),
     *steady("overdue", NOW - 50, 50),
     *steady("untargeted", NOW - 50, 50),
     *steady("stalled", NOW - 122, 100, per_hour=40),
@@ -41,7 +41,7 @@ LOG = [
 JOBS = [
     *({"job_id": f"past{n}", "job_type": "known", "target_tasks": 500} for n in range(4)),
     {"job_id": "healthy", "target_tasks": 1000, "deadline_at": at(NOW + 2000)},
-    {"job_id": "late", "target_tasks": 1000, "deadline_at": at(NOW + 25), "hourly_rate": 20},
+    {"job_id": "late", "target_tasks": 2500, "deadline_at": at(NOW + 25), "hourly_rate": 20},
     {"job_id": "overdue", "target_tasks": 1000, "deadline_at": at(NOW - 1)},
     {"job_id": "slower_than_its_type", "job_type": "known", "target_tasks": 500},
     {"job_id": "three_hours", "target_tasks": 5000},
@@ -72,7 +72,7 @@ def test_a_tight_deadline_needs_more_people(con):
     job = row(con, "job_completion", "late")
     assert job["deadline_probability"] < 0.3
     assert job["daily_contributors"] == 10
-    assert 10 <= job["extra_contributors"] <= 100
+    assert 10 <= job["extra_contributors"] <= 13
     overdue = row(con, "job_completion", "overdue")
     assert (overdue["deadline_probability"], overdue["extra_contributors"]) == (0, None)
 

@@ -49,7 +49,7 @@ def shifts(job_id, hours, people):
     return [
         {"job_id": job_id, "contributor_id": person, "submitted_at": at(hour + minute / 60)}
         for hour in hours
-        if 1 <= hour % 24 < 9
+        if hour % 24 < 8
         for person in people
         for minute in range(1, 60, 10)
     ]

@@ -24,10 +24,9 @@ targeted as (
 
     select
         *,
-        case
-            when status = 'running' and n_tasks >= target_tasks then null  -- it is well past it
-            else cast(coalesce(target_tasks, ceil(target_tokens / nullif(tokens_per_task, 0))) as bigint)
-        end as tasks_wanted
+        cast(
+            coalesce(target_tasks, ceil(target_tokens / nullif(tokens_per_task, 0))) as bigint
+        ) as tasks_wanted
     from jobs
 
 ),
@@ -59,6 +58,7 @@ select
     coalesce(sized.target_tokens, sized.size_tasks * sized.tokens_per_task) as size_tokens,
     case
         when sized.status = 'finished' then 0
+        when sized.n_tasks >= sized.target_tasks then null  -- it runs on, well past its target
         else sized.tasks_wanted - sized.n_tasks
     end as tasks_left
 from sized

@@ -103,7 +103,7 @@ def evidence(job_features: Floats) -> Floats:
     unnamed, spread = (
         job_features[..., JOB_FEATURES.index(name)] for name in ("unnamed_share", "spread_of_days")
     )
-    uneven = unnamed * np.maximum(spread - np.log(0.2), 0)
+    uneven = unnamed * np.interp(spread, np.log([0.22, 0.4]), [0, 1])
     return np.concatenate([job_features[..., _EVIDENCE_COLUMNS], uneven[..., None]], axis=-1)
 
 
@@ -172,7 +172,7 @@ def crowd_paths(studies: Sequence[Study], fitted: Coefficients) -> list[Paths]:
     amounts, stretch, tail = network.sample(
         np, by_step, at_end, log_base, gate_base, is_open, network.NOISE
     )
-    return [
+    found = [
         _paths(
             each.record,
             each.line,
@@ -182,6 +182,19 @@ def crowd_paths(studies: Sequence[Study], fitted: Coefficients) -> list[Paths]:
         )._replace(stretch=stretch[row].astype(float), tail=tail[row].astype(float))
         for row, each in enumerate(studies)
     ]
+    return [_like_earlier_jobs(paths, each) for paths, each in zip(found, studies, strict=True)]
+
+
+def _like_earlier_jobs(paths: Paths, each: Study) -> Paths:
+    """Before its first task, how long its type's last jobs took says more than the network can."""
+    trust = each.description.job[JOB_FEATURES.index("earlier_trust")]
+    if each.record.tasks_done > 0 or trust < 0.5:
+        return paths
+    hours = each.description.usual_hours + paths.edges[0]
+    closed_hours = np.searchsorted(np.cumsum(paths.clock > 0), int(hours) + 1) - int(hours)
+    effort = effort_by(paths, np.array([hours + closed_hours]))[:, 0]
+    speed_up = np.median(paths.stretch * paths.tasks_left / (effort + 1e-9))
+    return paths._replace(amounts=paths.amounts * np.float32(np.clip(speed_up, 0.05, 20)))
 
 
 def even_pace(situation: Situation, closes: float) -> Distribution:

@@ -19,6 +19,8 @@ from crowdcast_udfs.parallel import map_rows
 BATCH_HOURS = 200  # about how many forecast hours are read at once: more would leave the cache
 FINISH_CHANCES = (0.1, 0.5, 0.9)
 SAFE_CHANCE = 0.8  # of meeting a deadline, for the speed-up that it takes
+# If safety takes this many times the speed-up of an even chance, the risk is not a lack of people.
+MOST_MARGIN = 3.0
 WORKING_DAY = 0.25  # of a usual day's work
 
 _NOTHING = np.zeros(0)
@@ -223,7 +225,8 @@ def _check(each: Distribution, question: Question) -> Check:
     is_reached = (after - before >= wanted) | (after >= each.parts[0].tasks_left)
     found = Check(np.count_nonzero(is_reached) / N_PATHS, after.sum() / N_PATHS)
     if question.wants_finish:
-        return found._replace(speed_up=np.sort(each.speed_ups(end))[_rank(SAFE_CHANCE)])
+        likely, safe = np.sort(each.speed_ups(end))[[_rank(0.5), _rank(SAFE_CHANCE)]]
+        return found._replace(speed_up=safe if safe <= MOST_MARGIN * max(likely, 1) else math.nan)
     last = int(np.clip(each.hours(np.array(end)), 0, FUTURE_HOURS))
     clock = each.clock(max(last, 672))
     return found._replace(

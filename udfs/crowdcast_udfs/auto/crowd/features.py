@@ -64,7 +64,7 @@ class Description(NamedTuple):
     clock: Floats
     busy_share: float
     hours_per_task: float
-    heads: float
+    usual_hours: float  # for a job of this size and type, from its launch
 
 
 @helper
@@ -294,5 +294,5 @@ def describe(
         clock,
         before[4, BUSY],
         _hours_per_task(record),
-        before[3, HEADS],
+        np.exp(usual_hours),
     )
