@@ -66,6 +66,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     names = {job_id: source.name for source in sources for job_id in source.job_ids}
     ends_early = {source.name for source in sources if source.about.get("ends_early")}
+    teams = {source.name for source in sources if source.about.get("is_team")}
     with tempfile.TemporaryDirectory() as scratch:
         files = {"tasks": "tasks.parquet", "jobs": "jobs.csv"}
         real = Warehouse(
@@ -91,14 +92,20 @@ def main(argv: Sequence[str] | None = None) -> None:
     crowd_examples = crowd.examples(seen, names)
     for left_out in [[], *folds(sources, arguments.leave_out)]:
         fitted = {
-            "effort": effort.fit(effort_examples, left_out),
+            "effort": effort.fit(effort_examples, [*left_out, *teams]),
             "crowd": crowd.fit(crowd_examples, left_out, arguments.steps),
         }
         fitted["choice"] = choice.fit(choice.examples(seen[::4], names, fitted["crowd"]), left_out)
         used = [source for source in sources if source.name not in left_out]
         for folder in [arguments.out / name for name in left_out] or [arguments.out]:
             for model, values in fitted.items():
-                write(folder, model, values, used, arguments.simulated)
+                write(
+                    folder,
+                    model,
+                    values,
+                    [each for each in used if model != "effort" or each.name not in teams],
+                    arguments.simulated,
+                )
             print(folder, flush=True)
 
 

@@ -53,4 +53,8 @@ def test_the_shipped_coefficients_name_the_manifests_sources():
     manifest = tomllib.loads(MANIFEST.read_text("utf-8"))
     for path in SHIPPED.glob("*.json"):
         fitted_on = json.loads(path.read_text())["fitted_on"]
-        assert set(fitted_on) - {"simulated"} == set(manifest)
+        assert set(fitted_on) - {"simulated"} == {
+            name
+            for name, about in manifest.items()
+            if path.stem != "effort" or "is_team" not in about
+        }

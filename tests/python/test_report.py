@@ -13,12 +13,13 @@ def test_the_demo_report_draws_its_charts(visit, demo_run, demo):
     assert page.locator(".job b").first.inner_text() == worst
     for summary in page.locator("#open-jobs .job:not([open]) summary").all()[::-1]:
         summary.click()
-    page.wait_for_function("document.querySelectorAll('.job .js-plotly-plot').length === 9")
-    assert page.locator("[data-chart]").count() == page.locator(".js-plotly-plot").count() == 12
+    page.locator(".job .js-plotly-plot").nth(10).wait_for()
+    assert page.locator("[data-chart]").count() == page.locator(".js-plotly-plot").count() == 14
 
 
 def test_hostile_text_stays_text_and_a_phone_needs_no_sideways_scrolling(visit, tmp_path):
     log = job_log(HOSTILE, 30, contributor_id=HOSTILE) + job_log("new", 1, first_hour=29)
+    log[0]["contributor_id"] = "another"  # so that an alert names the first
     log.append({"job_id": "new", "submitted_at": HOSTILE})
     jobs = [{"job_id": HOSTILE, "title": HOSTILE, "target_tasks": 900, "deadline_at": at(31)}]
     build(tmp_path, log, jobs, models="persistence")
