@@ -10,7 +10,8 @@ Row = TypeVar("Row")
 Result = TypeVar("Result")
 
 CHUNKS_PER_THREAD = 8
-_one_at_a_time = threading.Lock()  # also across the queries that dbt runs at once
+# Also across the queries that dbt runs at once. A row may itself map rows, as `auto` does.
+_one_at_a_time = threading.RLock()
 
 
 def cores() -> int:
