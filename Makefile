@@ -3,16 +3,23 @@ BIN := .venv/bin
 DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
 	crowdcast_jobs: crowdcast_demo_data/jobs.csv, crowdcast_db: crowdcast_demo.duckdb}
 
-.PHONY: demo test test-long test-oldest test-spark lint benchmark
+export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.venv/browsers
+
+.PHONY: browser demo test test-long test-oldest test-spark lint benchmark
 
 demo: .venv/installed
 	$(BIN)/crowdcast demo
 
-# The demo compiles the kernels, on one core, while the linters use another.
-test: .venv/installed-dev
+# The demo compiles the kernels, on one core, while the linters use another. Tests that need
+# Java or git, or a Chromium that cannot be fetched, are skipped and named at the end.
+test: .venv/installed-dev .venv/duckdb-1.1 browser
 	$(MAKE) --jobs=2 --output-sync lint demo
 	$(BIN)/dbt build --quiet --vars '$(DEMO_VARS)'
 	$(BIN)/pytest -n 2
+
+browser: .venv/installed-dev
+	-command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install --no-shell chromium
 
 # 100,000 generated cases, and 50 builds killed at random moments.
 test-long: .venv/installed-dev
@@ -51,6 +58,11 @@ benchmark: .venv/installed-dev .venv-peers/installed
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# As old as BI tools' drivers may be. The tests open the results with it.
+.venv/duckdb-1.1: .venv/installed
+	$(BIN)/pip install --quiet --upgrade --no-warn-conflicts --target $@ duckdb==1.1.3
 	touch $@
 
 .venv-peers/installed: benchmarks/peers/requirements.txt

@@ -11,18 +11,33 @@ flags:
   send_anonymous_usage_stats: false
   require_generic_test_arguments_property: true
 
-on-run-start: "{{ crowdcast.begin_build() }}"
-on-run-end: "{{ crowdcast.publish(results) }}"
+on-run-start: "{{ crowdcast.begin_run() }}"
+on-run-end: "{{ crowdcast.finish_run(results) }}"
 
 models:
   crowdcast:
-    +schema: "{{ ('crowdcast' if target.type == 'duckdb' or target.profile_name != 'crowdcast' else none) | as_native }}"
+    +schema: crowdcast_internal
     +materialized: table
-    +tblproperties: {made_by: crowdcast}  # for Spark
     staging:
       +materialized: view
+    core:
+      <<: &public
+        # On its own, crowdcast builds among the internal tables, and publishes with the comments.
+        +schema: "{{ 'crowdcast_internal' if target.profile_name == 'crowdcast' else 'crowdcast' }}"
+        +persist_docs:
+          relation: "{{ (target.profile_name != 'crowdcast') | as_bool }}"
+          columns: "{{ (target.profile_name != 'crowdcast') | as_bool }}"
+      cleaning:
+        +schema: crowdcast_internal
+        +persist_docs: {relation: false, columns: false}
+    marts: *public
 
-# docs/settings.md explains each var; macros/settings/settings.sql checks it.
+# They test crowdcast's own SQL, with its usual cleaning, and would only slow another project down.
+unit_tests:
+  crowdcast:
+    +enabled: "{{ (target.profile_name == 'crowdcast' and var('crowdcast_preset', '') != 'thesis') | as_bool }}"
+
+# docs/settings.md explains each var; crowdcast/settings.py says what it may hold.
 vars:
   # The inputs have no default, as giving one is what switches its models on. Each is a file,
   # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs,
@@ -36,8 +51,9 @@ vars:
 
   # Where results are published when crowdcast is the root project.
   crowdcast_db: crowdcast.duckdb
-  crowdcast_memory_gb: 0  # DuckDB's limit; 0 chooses one from the machine's memory
+  crowdcast_memory_gb: 0  # DuckDB's limit, unless the profile has one; 0 follows the machine's memory
 
+  crowdcast_parquet:  # a folder to publish the marts to as well
   crowdcast_as_of:  # a time or `now`; by default, the last usable task
   crowdcast_preset:  # `thesis`: the paper's own filters and test design
 

@@ -1,6 +1,6 @@
 {# The rows that are not used, with their reasons, under the chosen preset. #}
 {% macro rejections() -%}
-    {{ ref('int_crowdcast__thesis_rejections' if crowdcast.is_thesis() else 'int_crowdcast__rejections') }}
+    {{ ref('core_crowdcast__thesis_rejections' if crowdcast.is_thesis() else 'core_crowdcast__rejections') }}
 {%- endmacro %}
 
 
@@ -26,7 +26,7 @@
 
 {# Any later time is a mistake. A day's grace allows for a clock, or a zone, that is set wrong. #}
 {% macro latest_time() -%}
-    greatest({{ crowdcast.add_hours(crowdcast.time_literal(run_started_at), 24) }}, {{ crowdcast.time_literal(crowdcast.given_as_of()) }})
+    greatest({{ crowdcast.add_hours(crowdcast.time_literal(run_started_at), 24) }}, {{ crowdcast.given_as_of() }})
 {%- endmacro %}
 
 
@@ -39,4 +39,19 @@
 {# Some work after the target is met is usual. This much means that the target counts something else. #}
 {% macro is_well_past(tasks, target) -%}
     ({{ tasks }} >= 1.2 * {{ target }} + 10)
+{%- endmacro %}
+
+
+{# What an export calls a row's job: its id, or else its file's name. An id sorts first. #}
+{% macro exported_job() -%}
+    case when platform is not null then coalesce('1:' || job_id, '2:' || file_job_id) end
+{%- endmacro %}
+
+
+{# Joins the names that export_names gives to the job and the contributor of `rows`. #}
+{% macro join_export_names(rows) -%}
+    left join (select * from {{ ref('core_crowdcast__export_names') }} where is_job) as job_names
+        on {{ rows }}.platform = job_names.platform and {{ rows }}.exported_job = job_names.given_name
+    left join (select * from {{ ref('core_crowdcast__export_names') }} where not is_job) as contributor_names
+        on {{ rows }}.platform = contributor_names.platform and {{ rows }}.contributor_id = contributor_names.given_name
 {%- endmacro %}

@@ -2,18 +2,13 @@
 
 import re
 from collections.abc import Collection
-from datetime import date
-
-from dateutil.parser import parserinfo
+from datetime import date, datetime
 
 ORDERS = ("dmy", "mdy", "ymd")
 
-_MONTHS = {
-    spelling.lower(): number
-    for number, names in enumerate(parserinfo.MONTHS, start=1)
-    for spelling in names
-}
-_FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(of|at)\b")
+_FILLER = re.compile(
+    r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(of|at)\b|(?<=sep)t(?![a-z])"
+)
 
 
 def _parts(text: str) -> list[str]:
@@ -23,21 +18,21 @@ def _parts(text: str) -> list[str]:
 def read_date(text: str, order: str) -> date | None:
     """`order` matters only where the text has neither a month's name nor a leading year."""
     parts = _parts(text)
-    names = [part for part in parts if part in _MONTHS]
-    numbers = [part for part in parts if part.isdigit() and len(part) <= 4]
-    if len(parts) != 3 or len(names) > 1 or len(names) + len(numbers) != 3:
+    if len(parts) != 3:
         return None
-    if names:
-        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        month = str(_MONTHS[names[0]])
+    numbers = [part for part in parts if part.isdigit()]
+    has_leading_year = bool(numbers) and len(numbers[0]) == 4
+    if len(numbers) == 2:
+        others = iter("yd" if has_leading_year else "dy")
+        roles = [
+            next(others) if part.isdigit() else "b" if len(part) == 3 else "B" for part in parts
+        ]
     else:
-        by_role = dict(zip("ymd" if len(numbers[0]) == 4 else order, numbers, strict=True))
-        year, month, day = by_role["y"], by_role["m"], by_role["d"]
-    if len(year) not in (2, 4):
-        return None
-    century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
+        roles = list("ymd" if has_leading_year else order)
+    if len(parts[roles.index("y")]) == 4:
+        roles[roles.index("y")] = "Y"
     try:
-        return date(century + int(year), int(month), int(day))
+        return datetime.strptime(" ".join(parts), " ".join(f"%{role}" for role in roles)).date()  # noqa: DTZ007
     except ValueError:
         return None
 

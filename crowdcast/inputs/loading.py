@@ -7,7 +7,7 @@ import csv
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,17 +15,16 @@ from pathlib import Path
 import duckdb
 
 from crowdcast.errors import CrowdcastError
-from crowdcast.inputs import reconciling
 from crowdcast.inputs.files import by_dataset, find_files, unchanged, unpack
 from crowdcast.inputs.first_pass import create_table, insert_rows
 from crowdcast.inputs.matching import Match, check_mapping, known_names, match_columns
 from crowdcast.inputs.numbers import MILLISECONDS, Notation, read_numbers
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.inputs.schema import EXPORT_INPUTS, INPUTS, Kind
-from crowdcast.inputs.sources import open_file, open_parquet, open_relation
+from crowdcast.inputs.schema import DURATION, INPUTS, Kind
+from crowdcast.inputs.sources import describe, open_file, open_parquet, open_relation
 from crowdcast.inputs.table import Table
 from crowdcast.inputs.times import Clock, read_times
-from crowdcast.inputs.verdict import refuse_unreadable
+from crowdcast.inputs.verdict import refuse_rounded_ids, refuse_unreadable
 from crowdcast.sql import literal, one_row
 
 
@@ -36,11 +35,32 @@ class Loaded:
     clock: Clock
     notation: Notation
 
+    @property
+    def description(self) -> str:
+        match, name = self.match, self.table.name
+        if match.format:
+            return f"{name}: {match.format.platform} export"
+        unit = "" if match.duration_unit in (None, "ms") else f" in {match.duration_unit}"
+        columns = [
+            ours
+            + ("" if theirs.name == ours else f" from `{theirs.name}`")
+            + (unit if ours == DURATION else "")
+            for ours, theirs in match.fields.items()
+        ]
+        unused = [field.name for field in self.table.fields if field not in match.fields.values()]
+        return f"{name}: {', '.join(columns)}" + (
+            f"; not used: {', '.join(unused[:20])}" if unused else ""
+        )
+
+
+# A path or a table's name, a list of those, or what dbt made of a ref or a source.
+Given = str | list[str] | Mapping[str, str] | None
+
 
 def load_input(
     con: duckdb.DuckDBPyConnection,
     name: str,
-    given: str | list[str] | None,
+    given: Given,
     target: str,
     options: ReadOptions,
 ) -> list[Loaded]:
@@ -54,6 +74,9 @@ def load_input(
             if table.name not in loaded:
                 loaded[table.name] = _load_table(name, table, target, options)
 
+    if isinstance(given, Mapping):
+        with naming_failures(given["name"]):
+            load([describe(con, given["name"], f"({given['query']})")])
     for place in places(given):
         sources = by_dataset(find_files(place))
         if not sources:
@@ -79,7 +102,7 @@ def load_input(
         # The refusal names rows by number, so read them again in the file's own order.
         con.execute("set preserve_insertion_order = true")
         return load_input(con, name, given, target, options)
-    _reconcile(con, name, target, list(matches.values()))
+    refuse_rounded_ids(con, name, target)
     return list(loaded.values())
 
 
@@ -89,7 +112,7 @@ def load_part(name: str, table: Table, target: str, options: ReadOptions) -> Non
     loaded = _load_table(name, table, target, options)
     refuse_export_in_parts(table.name, loaded.match)
     _second_pass(table.con, name, target, {table.name: loaded}, options)
-    _reconcile(table.con, name, target, [loaded.match])
+    refuse_rounded_ids(table.con, name, target)
 
 
 def refuse_export_in_parts(source: str, match: Match) -> None:
@@ -100,8 +123,10 @@ def refuse_export_in_parts(source: str, match: Match) -> None:
         )
 
 
-def places(given: str | list[str] | None) -> list[str]:
-    listed = given if isinstance(given, list) else [given] if given else []
+def places(given: Given) -> list[str]:
+    if not given or isinstance(given, Mapping):
+        return []
+    listed = given if isinstance(given, list) else [given]
     return list(dict.fromkeys(map(str, listed)))
 
 
@@ -181,22 +206,3 @@ def _second_pass(
             {source: each.notation for source, each in loaded.items()},
             options,
         )
-
-
-def _reconcile(
-    con: duckdb.DuckDBPyConnection, name: str, target: str, matches: list[Match]
-) -> None:
-    if name not in EXPORT_INPUTS:
-        return
-    present = {ours for match in matches for ours in match.fields}
-    platforms = {match.format.platform for match in matches if match.format}
-    reconciling.refuse_rounded_ids(con, target)
-    if "started_at" in present:
-        reconciling.derive_durations(con, target)
-    if "page_id" in present:
-        reconciling.share_out_pages(con, target)
-    if platforms:
-        reconciling.number_anonymous_contributors(con, target)
-        reconciling.name_jobs_after_files(con, target)
-    if len(platforms) > 1:
-        reconciling.separate_platforms(con, target)

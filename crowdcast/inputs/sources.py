@@ -20,7 +20,7 @@ from crowdcast.inputs.files import DATA_SUFFIXES, JSON_SUFFIXES, SHEET_SUFFIXES,
 from crowdcast.inputs.records import open_records
 from crowdcast.inputs.sheets import open_sheets
 from crowdcast.inputs.table import Field, Table
-from crowdcast.results import PUBLISHED
+from crowdcast.publishing.locking import PUBLISHED
 from crowdcast.sql import identifier, path_literal
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import duckdb
+
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.matching import Match
 from crowdcast.inputs.options import ReadOptions
-from crowdcast.inputs.schema import DURATION, INPUTS
+from crowdcast.inputs.schema import DURATION, EXPORT_INPUTS, INPUTS
 
 EXAMPLES = 5
 
@@ -72,3 +74,18 @@ def _remedy(match: Match | None) -> str:
             "is not the time on task."
         )
     return "Correct those values, or map the right column with --column."
+
+
+def refuse_rounded_ids(con: duckdb.DuckDBPyConnection, name: str, table: str) -> None:
+    """Different tasks would look like duplicates."""
+    if name not in EXPORT_INPUTS:
+        return
+    rounded = con.execute(rf"""
+        select source_name, task_id from {table}
+        where contains(task_id, '+') and regexp_matches(task_id, '^\d([.,]\d+)?[eE]\+\d+$') limit 1
+    """).fetchall()
+    for source, task_id in rounded:
+        raise CrowdcastError(
+            f"A spreadsheet has rounded the task ids in {source} to numbers such as {task_id}. "
+            "Use the original file, or import that column as text."
+        )

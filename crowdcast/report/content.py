@@ -101,11 +101,9 @@ _SECTIONS = {
     """,
     "challenge_outlook": "from challenge_outlook order by alert is null, p_no_submission desc, challenge_id limit 15",
     "participation_accuracy": "from participation_accuracy order by outcome, model",
-    "rejected_tasks": """
-        select reason, count(*) as n_rows, count(distinct job_id) as n_jobs,
-            min(left(coalesce(detail, concat_ws(', ', 'job ' || job_id, 'task ' || task_id)), 100)) as example
-        from rejected_tasks group by all order by n_rows desc, reason
-    """,
+    # No cell of a rejected row is shown: after a broken line, any of them may hold a task's text.
+    "rejected_tasks": "select reason, count(*) as n_rows from rejected_tasks group by all order by n_rows desc, reason",
+    "backtest_info": "select as_of, vars ->> 'level' as level from backtest_info",
 }
 
 
@@ -128,14 +126,16 @@ def gather(con: DuckDBPyConnection) -> dict[str, Any]:
         from build_info
         """,
     )
-    return {
+    sections = {
+        name: _records(con, query) if name in built else [] for name, query in _SECTIONS.items()
+    }
+    return sections | {
         "build": build,
+        # Before there was a backtest_info, only the last build's settings were stored.
+        "backtests": next(iter(sections["backtest_info"]), build),
         "log": _records(con, "select count(*) as n_jobs, sum(n_tasks) as n_tasks from jobs")[0]
         if has_log
         else None,
         "jobs": _records(con, "from shown order by place") if has_log else [],
         "charts": _records(con, _CHARTS) if has_log else [],
-        **{
-            name: _records(con, query) if name in built else [] for name, query in _SECTIONS.items()
-        },
     }

@@ -1,6 +1,7 @@
 """Load an input into a Spark table. The driver only plans who reads what."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial, reduce
 from pathlib import Path
@@ -27,7 +28,7 @@ ROWS_PER_PIECE = 500_000
 
 
 def load_input(
-    spark: SparkSession, name: str, given: str | list[str] | None, target: str, options: ReadOptions
+    spark: SparkSession, name: str, given: loading.Given, target: str, options: ReadOptions
 ) -> None:
     found = {place: files.find_files(place) for place in loading.places(given)}
     paths = sorted({path for each in found.values() for path in each})
@@ -41,6 +42,9 @@ def load_input(
                 for place in found
                 if not found[place]
             ]
+            if isinstance(given, Mapping):
+                selected = spark.sql(given["query"])
+                parts.append(_read_table(selected, name, given["name"], options, small.schema))
             rows = reduce(DataFrame.unionByName, parts)
             numbered = rows.withColumn("rowid", functions.monotonically_increasing_id())
             numbered.write.saveAsTable(target, mode="overwrite")

@@ -3,7 +3,7 @@
 import duckdb
 from pyspark.sql import SparkSession
 
-from crowdcast.summary import JOB_TABLES, Marts
+from crowdcast.cli.summary import JOB_TABLES, Marts
 
 
 def open_marts(schema: str) -> Marts:

@@ -37,7 +37,7 @@
 
     with samples as (select * from {{ ref('int_crowdcast__contest_samples') }}),
 
-    registrations as (select * from {{ ref('int_crowdcast__registrations') }}),
+    registrations as (select * from {{ ref('core_crowdcast__registrations') }}),
 
     {#- Everyone in a challenge by that day, those who have submitted included: they are the rivals. #}
     fields as (

@@ -1,36 +1,32 @@
 {#
-    DuckDB cannot spill lists to disk, so a model that gathers each job's labels takes a batch of
-    jobs at a time: it filters by `in_label_batch`, and has `add_label_batches` as its post-hook.
-    Spark shares the jobs out by itself.
+    The rows of the enclosed query, which gathers each job's labels into a list, and takes its
+    jobs from the table `batch`. DuckDB cannot spill lists to disk, and would fill every branch of
+    a union at once; the steps of a recursion it runs in turn. Spark shares the jobs out by itself.
 #}
-{% macro in_label_batch(job_id) -%}
+{% macro in_label_batches(condition='true') -%}
+    {%- set kinds = ref('crowdcast__label_kinds') -%}
     {%- if crowdcast.on_duckdb() -%}
-        {{ job_id }} in (
-            select batches.job_id from ({{ crowdcast.label_batches() }}) as batches
-            where batches.batch = coalesce(getvariable('crowdcast_batch'), 0)
+        with recursive batches as (
+            select job_id, dense_rank() over (order by labels_before // {{ env_var('CROWDCAST_BATCH_LABELS', 2000000) | int }}) as batch_number
+            from (
+                select job_id, sum(n_labels) over (order by job_id) - n_labels as labels_before
+                from {{ kinds }} where {{ condition }}
+            )
+        ),
+
+        done as (
+            {%- for number in ['1', '(select max(batch_number) + 1 from done)'] %}
+            (
+                with batch as (select job_id from batches where batch_number = {{ number }})
+                select {{ number }} as batch_number, * from ({{ caller() }})
+            )
+            {{ 'union all' if loop.first }}
+            {%- endfor %}
         )
+
+        select * exclude (batch_number) from done
     {%- else -%}
-        true
+        with batch as (select job_id from {{ kinds }} where {{ condition }})
+        select * from ({{ caller() }}) as batched
     {%- endif -%}
-{%- endmacro %}
-
-
-{% macro add_label_batches() %}
-    {% set query = 'select distinct batch from (' ~ crowdcast.label_batches() ~ ') where batch > 0' %}
-    {% if execute and crowdcast.on_duckdb() %}
-        {% for row in run_query(query) %}
-            set variable crowdcast_batch = {{ row.batch }};
-            insert into {{ this }} {{ model.compiled_code }};
-            reset variable crowdcast_batch;
-        {% endfor %}
-    {% endif %}
-{% endmacro %}
-
-
-{% macro label_batches() -%}
-    select
-        kinds.job_id,
-        (sum(kinds.n_labels) over (order by kinds.job_id) - kinds.n_labels)
-        // {{ env_var('CROWDCAST_BATCH_LABELS', 2000000) | int }} as batch
-    from {{ ref('crowdcast__label_kinds') }} as kinds
 {%- endmacro %}

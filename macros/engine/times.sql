@@ -48,7 +48,7 @@
 
 {# The wall-clock time in the user's zone. #}
 {% macro local_time(time) -%}
-    {{ adapter.dispatch('local_time', 'crowdcast')(time, crowdcast.text_literal(crowdcast.timezone())) }}
+    {{ adapter.dispatch('local_time', 'crowdcast')(time, crowdcast.text_literal(crowdcast.settings().timezone)) }}
 {%- endmacro %}
 
 {% macro default__local_time(time, zone) -%}

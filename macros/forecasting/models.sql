@@ -8,7 +8,7 @@
 {# The columns of a window that hold SARIMAX's regressors. #}
 {% macro lagged_regressors() %}
     {% set columns = [] %}
-    {% for name in crowdcast.list_setting('sarimax_regressors') %}
+    {% for name in crowdcast.settings().sarimax_regressors %}
         {% do columns.append('series.lagged_' ~ name) %}
     {% endfor %}
     {{ return(columns) }}

@@ -1,3 +1,10 @@
+{#
+    The weight of one person's vote on an item. Weights are whole numbers, so that equal tallies
+    tie exactly, and this is the smallest that up to 16 repeats can share evenly.
+#}
+{% macro whole_vote() %}720720{% endmacro %}
+
+
 {% macro label_number(label) -%}
     case when abs({{ crowdcast.as_number(label) }}) < 1e15 then {{ crowdcast.as_number(label) }} end
 {%- endmacro %}

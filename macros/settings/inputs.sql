@@ -29,6 +29,11 @@
 {% endmacro %}
 
 
+{% macro has_contests() %}
+    {{ return(crowdcast.on_duckdb() and var.has_var('crowdcast_challenges') and var.has_var('crowdcast_participations')) }}
+{% endmacro %}
+
+
 {% macro is_thesis() %}
     {{ return(var('crowdcast_preset') == 'thesis') }}
 {% endmacro %}
@@ -41,16 +46,6 @@
 {% endmacro %}
 
 
-{% macro read_options() %}
-    {% set settings = crowdcast.settings() %}
-    {% set options = {} %}
-    {% for name in ['columns', 'timezone', 'date_order', 'decimal_mark', 'max_unreadable_percent'] %}
-        {% do options.update({name: settings[name]}) %}
-    {% endfor %}
-    {{ return(options) }}
-{% endmacro %}
-
-
 {# DuckDB must load before the model's transaction starts. dbt-spark runs only hooks within one. #}
 {% macro loading_hook(name) %}
     {{ return({'sql': "{{ crowdcast.load_input('" ~ name ~ "') }}", 'transaction': not crowdcast.on_duckdb()}) }}
@@ -58,14 +53,25 @@
 
 
 {% macro load_input(name) %}
-    {% if execute %}
-        {% do crowdcast.call_plugin(
+    {% if execute and flags.WHICH != 'clone' %}
+        {% set given = var('crowdcast_' ~ name, none) %}
+        {% if model.depends_on.nodes %}
+            {# The var holds a ref or a source, which dbt may have made a subquery, a file or a CTE. #}
+            {% set ctes = model.extra_ctes | map(attribute='sql') | join(',') %}
+            {% set given = {
+                'name': model.depends_on.nodes | join(', '),
+                'query': ('with ' ~ ctes if ctes else '') ~ '\nselect * from ' ~ given,
+            } %}
+        {% endif %}
+        {% for source in crowdcast.call_plugin(
             'load_input',
             name=name,
-            given=var('crowdcast_' ~ name, none),
+            given=given,
             table=crowdcast.input_table(name) | string,
-            options=crowdcast.read_options()
+            options=crowdcast.settings().read_options
         ) %}
+            {% do log('crowdcast read ' ~ source) %}
+        {% endfor %}
     {% endif %}
 {% endmacro %}
 

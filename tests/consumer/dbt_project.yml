@@ -8,4 +8,6 @@ flags:
 
 vars:
   crowdcast_tasks: "{{ ref('consumer', 'tasks') }}"
+  crowdcast_jobs: "{{ source('planning', 'plan') }}"
+  crowdcast_parquet: for_bi
   crowdcast_columns: {job_id: batch, submitted_at: finished}

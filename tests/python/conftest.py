@@ -1,22 +1,29 @@
 import os
 import shutil
+from pathlib import Path
 
 import duckdb
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import crowdcast
-from support import BIN, ROOT, SEEDED, succeed
+from support import BIN, ROOT, SEEDED, missing, succeed
 
 settings.register_profile("seeded", SEEDED)
 settings.load_profile("seeded")
-SLOWEST = ("test_spark", "test_faults", "test_installing", "test_publishing")
+SLOWEST = ("test_spark", "test_faults", "test_installing", "test_own_project", "test_plain_dbt")
 
 
 def pytest_collection_modifyitems(items):
     """The slowest files start first, so that no worker is left with one at the end."""
     items.sort(key=lambda item: item.path.stem not in SLOWEST)
+
+
+def pytest_terminal_summary(terminalreporter):
+    for report in terminalreporter.stats.get("skipped", []):
+        terminalreporter.write_line(f"{report.nodeid}: {report.longrepr[2]}")
 
 
 @pytest.fixture(scope="session")
@@ -28,8 +35,15 @@ def functions():
 
 @pytest.fixture(scope="session")
 def demo_run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    return folder, succeed(BIN / "crowdcast", "demo", cwd=folder).stdout
+    """Built once for all workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "demo"
+    folder.mkdir(exist_ok=True)
+    printed = folder / "printed.txt"
+    with FileLock(folder / "lock"):
+        if not printed.exists():
+            printed.write_text(succeed(BIN / "crowdcast", "demo", cwd=folder).stdout, "utf-8")
+    return folder, printed.read_text("utf-8")
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +54,8 @@ def demo(demo_run):
 @pytest.fixture(scope="session")
 def repository(tmp_path_factory):
     """The working tree as a git repository of its own."""
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
+        missing("git")
     folder = tmp_path_factory.mktemp("repository")
     listed = succeed("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
     for name in listed.stdout.splitlines():
@@ -65,11 +81,13 @@ def visit():
     """Opens a file in headless Chromium. Any console error or request elsewhere fails the test."""
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        pytest.skip("Chromium is not installed")
     problems = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        if not (program or Path(playwright.chromium.executable_path).exists()):
+            missing("Chromium")
+        browser = playwright.chromium.launch(
+            executable_path=program or playwright.chromium.executable_path
+        )
 
         def open_page(path, width=1200):
             page = browser.new_page(viewport={"width": width, "height": 800})

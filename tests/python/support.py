@@ -11,10 +11,13 @@ from pathlib import Path
 
 import duckdb
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, settings
 
 import crowdcast
-from crowdcast.check import clean
+import warm
+from crowdcast.inputs.loading import load_input
+from crowdcast.inputs.options import ReadOptions
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
@@ -37,7 +40,16 @@ def at(hours):
     return START + timedelta(hours=hours)
 
 
-def run(*command, cwd=None, env=None):
+def missing(tool):
+    """`.ci/run` installs every tool, so there no test may be skipped for want of one."""
+    refuse = pytest.fail if os.environ.get("CROWDCAST_TEST_ALL") else pytest.skip
+    refuse(f"{tool} is not installed")
+
+
+def run(*command, cwd=None, env=None, cold=False):
+    """`cold` starts the program as a shell does, for settings that are read at its start."""
+    if not cold and command[0] in [BIN / name for name in warm.PROGRAMS]:
+        return warm.run(list(map(str, command)), cwd, env or {})
     return subprocess.run(
         list(map(str, command)),
         cwd=cwd,
@@ -50,7 +62,7 @@ def run(*command, cwd=None, env=None):
 
 def succeed(*command, **options):
     done = run(*command, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done
 
 
@@ -142,15 +154,21 @@ def job_log(job_id, hours, seed=0, first_hour=0, seconds=60, **columns):
     ]
 
 
-def read(*paths, jobs=None, **variables):
-    """Load and clean without dbt. The connection has `used`, and `rejected` with reasons."""
+def read(*paths, name="tasks", **options):
+    """The reader alone. Its rows are in `typed`."""
     con = duckdb.connect()
-    prefixed = {f"crowdcast_{name}": value for name, value in variables.items()}
-    clean(
-        con,
-        prefixed | {"crowdcast_tasks": list(map(str, paths)), "crowdcast_jobs": jobs and str(jobs)},
-    )
-    con.execute(
-        "create view rejected as from int_crowdcast__rejections join stg_crowdcast__tasks using (row_id)"
-    )
-    return con
+    load_input(con, name, list(map(str, paths)), "typed", ReadOptions(**options))
+    return con.execute("set timezone = 'UTC'")
+
+
+def clean(folder, *paths, **variables):
+    """Real dbt, as far as the cleaned log. `used` has its rows with the names of their files."""
+    folder.mkdir(exist_ok=True)
+    given = {f"crowdcast_{name}": each for name, each in variables.items()}
+    options = ("--vars", json.dumps(given | {"crowdcast_tasks": list(map(str, paths))}))
+    command = dbt_command(folder, "run", "--select", "+crowdcast__rejected_tasks", *options)
+    succeed(*command, cwd=folder)
+    return duckdb.connect(folder / "crowdcast_work.duckdb").execute("""
+        use main_crowdcast_internal; set timezone = 'UTC';
+        create view used as from core_crowdcast__task_rows anti join core_crowdcast__rejections using (row_id)
+    """)

@@ -1,6 +1,7 @@
 """Properties of reading and cleaning that hold for any log."""
 
 import json
+import random
 from collections import Counter
 from datetime import date, timedelta
 
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 from crowdcast import CrowdcastError
 from crowdcast.inputs.dates import possible_orders, read_date
-from support import BIN, at, fewer_examples, read, rows, run, write_csv
+from support import BIN, at, clean, fewer_examples, read, rows, run, write_csv
 
 TASKS = st.lists(
     st.fixed_dictionaries(
@@ -35,7 +36,8 @@ TASKS = st.lists(
         *tasks,
     ]
 )
-USED = "select job_id, task_id, contributor_id, submitted_at, time_on_task_ms, text_content from used order by all"
+COLUMNS = "job_id, task_id, contributor_id, submitted_at, time_on_task_ms, text_content"
+TYPED = f"select {COLUMNS} from typed where job_id is not null order by all"
 
 
 def expected_reasons(tasks):
@@ -59,18 +61,25 @@ def expected_reasons(tasks):
             seen.add(key)
 
 
-@fewer_examples
-@given(tasks=TASKS, order=st.randoms())
-def test_each_row_is_used_or_rejected_for_its_reason_in_any_order(tmp_path_factory, tasks, order):
-    folder = tmp_path_factory.mktemp("log")
-    con = read(write_csv(folder / "log.csv", tasks))
-    reasons = Counter(reason for (reason,) in rows(con, "select reason from rejected"))
+def test_each_row_is_used_or_rejected_for_its_reason_in_any_order(tmp_path):
+    """The logs are cleaned together, each under job ids of its own."""
+    logs = []
+    given(TASKS)(lambda tasks: logs.append(tasks))()
+    tasks = [
+        task | {"job_id": task["job_id"] and f"{number}-{task['job_id']}"}
+        for number, log in enumerate(logs)
+        for task in log
+    ]
+    con = clean(tmp_path / "given", write_csv(tmp_path / "log.csv", tasks), as_of="2024-04-01")
+    reasons = Counter(reason for (reason,) in rows(con, "select reason from rejected_tasks"))
     expected = Counter(expected_reasons(tasks))
     n_empty = expected.pop("empty", 0)
     assert reasons == expected
-    assert len(rows(con, USED)) + reasons.total() + n_empty == len(tasks)
-    shuffled = write_csv(folder / "shuffled.csv", order.sample(tasks, len(tasks)))
-    assert rows(read(shuffled), USED) == rows(con, USED)
+    assert len(reasons) == 5
+    used = f"select {COLUMNS} from used order by all"
+    assert len(rows(con, used)) + reasons.total() + n_empty == len(tasks)
+    shuffled = write_csv(tmp_path / "shuffled.csv", random.Random(0).sample(tasks, len(tasks)))
+    assert rows(clean(tmp_path / "other", shuffled, as_of="2024-04-01"), used) == rows(con, used)
 
 
 @fewer_examples
@@ -81,7 +90,7 @@ def test_any_log_reads_alike_in_every_file_type(tmp_path_factory, tasks, kind):
         pq.write_table(pa.Table.from_pylist(tasks), path)
     else:
         path.write_text(json.dumps(tasks) if kind == "json" else "\n".join(map(json.dumps, tasks)))
-    assert rows(read(path), USED) == rows(read(write_csv(path.with_suffix(".csv"), tasks)), USED)
+    assert rows(read(path), TYPED) == rows(read(write_csv(path.with_suffix(".csv"), tasks)), TYPED)
 
 
 @given(
@@ -102,14 +111,15 @@ def test_any_spelling_of_a_date_reads_back_and_keeps_its_order_possible(
     assert isinstance(read_date(noise + texts[0], order), date | None)
 
 
-def test_the_parts_of_one_parquet_table_are_not_overlapping_exports(tmp_path):
+def test_the_parts_of_one_parquet_table_count_as_one_file(tmp_path):
     page = pa.table({"job_id": ["a"], "contributor_id": ["c1"], "submitted_at": [at(1)]})
     for folder, names in {"table": ["part-0", "part-1"], "exports": ["monday", "tuesday"]}.items():
         (tmp_path / folder).mkdir()
         for name in names:
             pq.write_table(page, tmp_path / folder / f"{name}.parquet")
-    assert len(rows(read(tmp_path / "table"), USED)) == 2
-    assert len(rows(read(tmp_path / "exports"), USED)) == 1
+    sources = "select count(*) from typed group by source_name"
+    assert rows(read(tmp_path / "table"), sources) == [(2,)]
+    assert rows(read(tmp_path / "exports"), sources) == [(1,), (1,)]
 
 
 def test_bad_rows_of_a_large_file_are_named_by_their_true_numbers(tmp_path):
@@ -128,7 +138,7 @@ def test_a_duration_from_pandas_keeps_its_unit(tmp_path, unit):
         pa.table({"job_id": ["a"], "submitted_at": [at(1)], "time_on_task": durations}),
         tmp_path / "log.parquet",
     )
-    assert rows(read(tmp_path / "log.parquet"), "select time_on_task_ms from used") == [(41_000,)]
+    assert rows(read(tmp_path / "log.parquet"), "select time_on_task_ms from typed") == [(41_000,)]
 
 
 @pytest.mark.parametrize(
@@ -148,4 +158,4 @@ def test_odd_characters_do_not_make_utf8_another_encoding(tmp_path, text):
     log = write_csv(
         tmp_path / "log.csv", [{"job_id": "a", "submitted_at": at(1), "text_content": text}]
     )
-    assert rows(read(log), "select text_content from used") == [(text,)]
+    assert rows(read(log), "select text_content from typed") == [(text,)]

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -24,9 +25,6 @@ def test_the_demo_says_what_it_is_and_what_it_read(demo_run, demo):
         ([{"job_id": "a", "Done": "2024-01-01"}], {}, "Column `submitted_at` not found"),
         (job_log("a", 2), {"horizon": "1; drop"}, "crowdcast_horizon must be a whole number"),
         (job_log("a", 2), {"horizons": 3}, "There is no var crowdcast_horizons"),
-        (job_log("a", 2), {"models": ["prophet"]}, "crowdcast_models must be one or more of"),
-        (job_log("a", 2), {"as_of": "2024-02-30"}, "crowdcast_as_of must be"),
-        (job_log("a", 2), {"timezone": "Mars"}, "crowdcast_timezone must be a zone name"),
     ],
 )
 def test_a_mistake_gets_one_clear_message(tmp_path, tasks, variables, message):
@@ -66,5 +64,15 @@ def test_help_loads_neither_dbt_nor_numba():
 
 def test_a_name_that_the_locale_cannot_show_is_escaped(tmp_path):
     log = write_csv(tmp_path / "log.csv", job_log("Zoë", 2))
-    done = succeed(BIN / "crowdcast", "check", log, env={"PYTHONIOENCODING": "ascii"})
+    done = succeed(BIN / "crowdcast", "check", log, env={"PYTHONIOENCODING": "ascii"}, cold=True)
     assert "Zo\\xeb" in done.stdout
+
+
+def test_check_follows_the_settings_of_a_build(tmp_path):
+    log = job_log("a", 5)
+    log[-1]["time_on_task_ms"] = 77 * 3.6e6  # a tab left open
+    command = (BIN / "crowdcast", "check", write_csv(tmp_path / "log.csv", log))
+    hours = re.search(r"Time on task: (\S+) hours", succeed(*command).stdout)[1]
+    assert float(hours) == pytest.approx(len(log) / 60, rel=0.15)
+    assert "1 thesis_too_slow" in succeed(*command, "--vars", "{crowdcast_preset: thesis}").stdout
+    assert "There is no var" in run(*command, "--vars", "{crowdcast_presets: thesis}").stderr

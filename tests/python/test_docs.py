@@ -7,7 +7,6 @@ import sys
 import nbclient
 import nbformat
 import pytest
-import yaml
 
 from support import BIN, ROOT, rows, succeed
 
@@ -54,12 +53,9 @@ for (name,) in con.execute("show tables").fetchall():
     assert counts["forecasts"] == "120"
 
 
-def test_every_var_and_mart_is_in_the_manual():
-    settings = (ROOT / "docs/settings.md").read_text("utf-8")
-    for name in yaml.safe_load((ROOT / "dbt_project.yml").read_text())["vars"]:
-        assert f"`{name.removeprefix('crowdcast_')}`" in settings
+def test_every_mart_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    for path in (ROOT / "models/marts").rglob("*.sql"):
+    for path in (ROOT / "models").rglob("crowdcast__*.sql"):
         assert f"`{path.stem.removeprefix('crowdcast__')}`" in manual
 
 

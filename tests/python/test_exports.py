@@ -1,13 +1,14 @@
 """Each platform's export, in small made-up files that hold its traps."""
 
 import gzip
+import re
 import shutil
 import zipfile
 
 import pytest
 
 from crowdcast import CrowdcastError
-from support import BIN, ROOT, build, read, rows, succeed, value
+from support import BIN, ROOT, build, clean, read, rows, succeed, value
 
 EXPORTS = ROOT / "tests/exports"
 COLUMNS = """
@@ -66,18 +67,49 @@ EXPECTED = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_an_export_is_read_with_no_options(name):
+@pytest.fixture(scope="module")
+def cleaned(tmp_path_factory):
+    """The exports, and Prodigy's again in overlapping pieces, whose tasks are then others."""
+    folder = tmp_path_factory.mktemp("cleaned")
+    text = (EXPORTS / "prodigy_2023-09-16.jsonl").read_text().replace(": 16948", ": 16949")
+    lines = text.splitlines(keepends=True)
+    (folder / "monday.jsonl").write_text("".join(lines[:1]))
+    (folder / "tuesday.jsonl.gz").write_bytes(gzip.compress("".join(lines[:3]).encode()))
+    with zipfile.ZipFile(folder / "later.zip", "w") as archive:
+        archive.writestr("export/wednesday.jsonl", "".join(lines[2:]))
+        archive.writestr("__MACOSX/export/._wednesday.jsonl", "junk")
     # A platform's times are UTC, wherever the user is.
-    con = read(EXPORTS / name, timezone="Asia/Tokyo")
-    assert rows(con, f"select {COLUMNS} from used order by row_id") == EXPECTED[name]
-    assert rows(con, "select distinct reason from rejected") in ([], [("skipped",)])
+    return clean(tmp_path_factory.mktemp("work"), EXPORTS, folder, timezone="Asia/Tokyo")
 
 
-def test_toloka_with_few_columns_still_gives_a_task_a_row():
-    con = read(EXPORTS / "assignments_from_pool_66__17-03-2020.tsv")
-    query = "select job_id, count(distinct task_id), min(submitted_at)::varchar, count(time_on_task_ms) from used group by 1"
-    assert rows(con, query) == [("66", 2, "2020-03-17 07:39:57.954+00", 0)]
+def without_platform(name):
+    return name and re.sub(r"^[a-z_]+:|(?<=^anonymous)-\d+", "", name)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_an_export_is_read_with_no_options(cleaned, name):
+    def comparable(job, item, contributor, *rest):
+        return without_platform(job), item, without_platform(contributor), *rest
+
+    source = f"where source_name like '%/{name}'"
+    found = rows(cleaned, f"select {COLUMNS} from used {source} order by row_id")
+    assert [comparable(*row) for row in found] == [comparable(*row) for row in EXPECTED[name]]
+    reasons = rows(cleaned, f"select distinct reason from rejected_tasks {source}")
+    assert reasons in ([], [("skipped",)])
+
+
+def test_toloka_with_few_columns_still_gives_a_task_a_row(cleaned):
+    query = "select count(distinct task_id), min(submitted_at)::varchar, count(time_on_task_ms) from used where job_id = '66'"
+    assert rows(cleaned, query) == [(2, "2020-03-17 07:39:57.954+00", 0)]
+
+
+def test_no_address_can_be_found_by_its_hash(cleaned):
+    address = re.search(r"203\.0\.113\.\d+", (EXPORTS / "pybossa.json").read_text())[0]
+    stand_ins = (
+        "select contributor_id from crowdcast_input_tasks where contributor_id like '%anonymous%'"
+    )
+    assert rows(cleaned, stand_ins)
+    assert rows(cleaned, f"{stand_ins} and contains(contributor_id, md5('{address}'))") == []
 
 
 def test_an_export_without_times_is_refused(tmp_path):
@@ -88,7 +120,7 @@ def test_an_export_without_times_is_refused(tmp_path):
 
 def test_a_mapping_overrides_a_formats_choice():
     con = read(EXPORTS / "mturk.csv", columns={"label": "AssignmentStatus"})
-    assert value(con, "select min(label) from used") == "Approved"
+    assert value(con, "select min(label) from typed") == "Approved"
 
 
 def test_a_resaved_export_does_not_keep_its_platforms_date_order(tmp_path):
@@ -98,14 +130,9 @@ def test_a_resaved_export_does_not_keep_its_platforms_date_order(tmp_path):
         read(path)
 
 
-def test_overlapping_exports_count_once_whatever_they_are_called(tmp_path):
-    lines = (EXPORTS / "prodigy_2023-09-16.jsonl").read_text().splitlines(keepends=True)
-    (tmp_path / "monday.jsonl").write_text("".join(lines[:1]))
-    (tmp_path / "tuesday.jsonl.gz").write_bytes(gzip.compress("".join(lines[:3]).encode()))
-    with zipfile.ZipFile(tmp_path / "later.zip", "w") as archive:
-        archive.writestr("export/wednesday.jsonl", "".join(lines[2:]))
-        archive.writestr("__MACOSX/export/._wednesday.jsonl", "junk")
-    assert rows(read(tmp_path), "select job_id, count(*) from used group by 1") == [("monday", 3)]
+def test_overlapping_exports_count_once_whatever_they_are_called(cleaned):
+    query = "select job_id, count(*) from used where platform = 'prodigy' group by 1 order by 1"
+    assert rows(cleaned, query) == [("monday", 3), ("prodigy", 3)]
 
 
 @pytest.fixture(scope="module")

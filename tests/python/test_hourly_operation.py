@@ -1,10 +1,9 @@
 import shutil
 
-import duckdb
 import pytest
 
 import crowdcast
-from support import at, build, build_command, job_log, rows, succeed, value
+from support import BIN, at, build, build_command, job_log, rows, succeed, value
 
 LOG = job_log("a", 110) + job_log("b", 40, 1, first_hour=70)
 JOBS = [{"job_id": "a", "target_tasks": 5000, "deadline_at": at(120)}]
@@ -19,8 +18,8 @@ def until(hour):
     return [task for task in LOG if task["submitted_at"] < at(hour)]
 
 
-def refresh(folder, log, *flags):
-    command = build_command(folder, log, JOBS, *flags, **MODELS)
+def refresh(folder, log, *flags, **variables):
+    command = build_command(folder, log, JOBS, *flags, **MODELS, **variables)
     succeed(command[0], "refresh", *command[2:])
     return crowdcast.connect(folder / "results.duckdb")
 
@@ -76,22 +75,33 @@ def test_builds_that_issue_nothing_leave_the_history_as_it_was(first_build, fold
     assert history(refresh(folder, log, *flags)) == history(first_build[1]) != []
 
 
-def test_a_history_in_format_1_opens_whole(tmp_path):
-    with duckdb.connect(tmp_path / "results.duckdb") as con:
-        con.execute("""
-            create table forecast_history (
-                job_id varchar, metric varchar, model varchar, cutoff_at timestamptz,
-                horizon integer, forecast_at timestamptz, forecast double, typical double,
-                lower_bound double, upper_bound double, interval_level integer,
-                fitted_model varchar, status varchar, issued_at timestamptz, version varchar
-            );
-            comment on table forecast_history is 'crowdcast mart forecast_history: ';
-            insert into forecast_history values (
-                'gone', 'tasks', 'auto', '2020-01-01 00:00+00', 1, '2020-01-01 00:00+00',
-                4, 3, 2, 5, 80, 'auto', 'ok', '2020-01-01 00:05+00', '0.1.0'
-            );
-        """)
-        stored = history(con)
-    after = history(refresh(tmp_path, LOG))
-    assert after[-1:] == stored
-    assert len(after) == 1 + 2 * 2 * 2 * 24
+def test_nothing_is_shown_or_scored_against_other_work_under_the_same_id(first_build, folder):
+    con = refresh(folder, job_log("a", 130, seed=7))
+    assert not {("job_backtests",), ("forecast_accuracy",)} & set(rows(con, "show tables"))
+    assert rows(con, "from forecast_history_accuracy") == []
+    assert set(history(first_build[1])) < set(history(con))
+    scored = "select distinct job_id from forecast_history_accuracy order by 1"
+    assert rows(refresh(folder, LOG), scored) == [("a",), ("b",)]
+
+
+def test_kept_backtests_keep_their_own_settings_when_old_rows_leave_the_log(folder):
+    con = refresh(folder, [task for task in LOG if task["submitted_at"] > at(60)], level=95)
+    assert value(con, "select vars ->> 'level' from backtest_info") == "80"
+    succeed(BIN / "crowdcast", "report", "--db", folder / "results.duckdb")
+    page = (folder / "results.html").read_text("utf-8")
+    assert "hold 95% of outcomes" in page
+    assert "Inside 95%" not in page
+    assert "from an earlier build, as of Tue 05 Mar 2024, 03:" in page
+
+
+def test_misdated_rows_neither_move_the_as_of_time_nor_block_the_history(folder):
+    def misdated(task_id, hour):
+        return LOG[0] | {"task_id": task_id, "submitted_at": at(hour)}
+
+    con = refresh(folder, [*until(103), misdated("month", 103 + 30 * 24)])
+    assert rows(con, "select task_id, reason from rejected_tasks") == [("month", "stray_time")]
+    assert at(102) < value(con, "select as_of from build_info") < at(103)
+
+    refresh(folder, [*until(105), misdated("day", 105 + 24)])  # too near to be told from real work
+    cutoffs = "select distinct cutoff_at from forecast_history where job_id = 'a' order by 1"
+    assert rows(refresh(folder, LOG), cutoffs) == [(at(hour),) for hour in (99, 102, 109, 129)]

@@ -1,21 +1,16 @@
-"""The three ways to install: a wheel, a git URL, and `dbt deps`."""
+"""Installing the Python package, from a wheel or a git URL."""
 
 import shutil
 import sysconfig
 from pathlib import Path
 
-import duckdb
 import pytest
 
 import crowdcast
 from support import (
-    BIN,
-    ROOT,
     bare_environment,
     install,
     job_log,
-    rows,
-    run,
     succeed,
     value,
     write_csv,
@@ -46,7 +41,7 @@ def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
 
     work = tmp_path / "work"
     work.mkdir()
-    where = "import crowdcast.project as p; print(p.project_dir())"
+    where = "import crowdcast.cli.project as p; print(p.project_dir())"
     assert str(site_packages) in succeed(environment / "bin/python", "-c", where, cwd=work).stdout
     kernels = site_packages / "crowdcast_udfs/kernels"
     if (
@@ -86,27 +81,3 @@ def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
     assert compilations(home) == "ok 0\n"
     if route == "git":
         assert compilations({"XDG_CACHE_HOME": str(work / "log.csv")}) == "ok 1\n"
-
-
-def test_a_consumer_project_runs_it_on_its_own_table(repository, tmp_path):
-    project = shutil.copytree(ROOT / "tests/consumer", tmp_path / "consumer")
-    options = {"cwd": project, "env": {"CROWDCAST_REPOSITORY": repository.as_uri()}}
-    succeed(BIN / "dbt", "deps", **options)
-    refused = run(BIN / "dbt", "build", "--target", "without_plugin", **options)
-    assert refused.returncode != 0
-    assert "module: crowdcast.plugin" in refused.stdout
-
-    succeed(BIN / "dbt", "build", **options)
-    with duckdb.connect(project / "warehouse.duckdb") as con:
-        con.execute("update main_crowdcast.forecast_history set status = 'from the first build'")
-    succeed(BIN / "dbt", "build", "--full-refresh", **options)
-    assert not (project / "crowdcast.duckdb").exists()
-    with duckdb.connect(project / "warehouse.duckdb", read_only=True) as con:
-        assert value(con, "from jobs") == "mine"
-        next_days = "select list(round(forecast, -1) order by horizon) from sales_forecast where store = 'sound'"
-        assert value(con, next_days) == [100, 110, 120]
-        assert value(con, "select count(batch) from tasks") == 300
-        assert rows(con, "select distinct tasks from main_crowdcast.job_hourly") == [(3,)]
-        assert value(con, "select round(median(forecast)) from main_crowdcast.job_forecasts") == 3
-        statuses = rows(con, "select status from main_crowdcast.forecast_history")
-        assert statuses == [("from the first build",)] * 6 * 24

@@ -8,10 +8,19 @@ import zipfile
 import openpyxl
 import pytest
 
-from support import BIN, read, rows, write_csv
+from support import BIN, read, rows
 
 HEADER = b"job_id,submitted_at,label\n"
 MB = 1 << 20
+READ = """
+import sys, duckdb
+from crowdcast import CrowdcastError
+from crowdcast.inputs.loading import ReadOptions, load_input
+try:
+    load_input(duckdb.connect(), "tasks", sys.argv[1], "typed", ReadOptions())
+except CrowdcastError as error:
+    sys.exit(str(error))
+"""
 
 
 def long_field(path):
@@ -64,7 +73,7 @@ def cap_resources():
 )
 def test_it_is_refused_under_a_cap(tmp_path, name, write, message):
     write(tmp_path / name)
-    command = [BIN / "crowdcast", "check", tmp_path / name]
+    command = [BIN / "python", "-c", READ, tmp_path / name]
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap_resources)
     (tmp_path / name).unlink()
     assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr[-500:]
@@ -73,16 +82,4 @@ def test_it_is_refused_under_a_cap(tmp_path, name, write, message):
 
 def test_a_field_below_the_limit_is_read_whole(tmp_path):
     (tmp_path / "log.csv").write_bytes(HEADER + b"a,2024-03-01," + b"x" * 20 * MB)
-    assert rows(read(tmp_path / "log.csv"), "select length(label) from used") == [(20 * MB,)]
-
-
-def test_a_job_past_the_longest_span_loses_only_its_oldest_tasks(tmp_path):
-    log = [
-        {"job_id": "a", "submitted_at": f"{year}-03-01 {hour}:00"}
-        for year in (2001, 2024)
-        for hour in range(10, 15)
-    ]
-    con = read(write_csv(tmp_path / "log.csv", log))
-    assert rows(
-        con, "select reason, max(year(submitted_at)), count(*) from rejected group by 1"
-    ) == [("job_too_long", 2001, 5)]
+    assert rows(read(tmp_path / "log.csv"), "select length(label) from typed") == [(20 * MB,)]

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -6,7 +7,8 @@ import duckdb
 import pytest
 
 import crowdcast
-from support import BIN, ROOT, build, build_command, job_log, rows, run, succeed, value, write_csv
+from crowdcast.publishing.parquet import write_parquet
+from support import BIN, build, build_command, job_log, rows, run, succeed, value, write_csv
 
 FIRST, SECOND = job_log("first", 3), job_log("second", 3)
 QUICK = {"models": ["persistence"]}
@@ -69,11 +71,14 @@ def test_a_slow_analysis_of_the_same_inputs_stays(db, built_once, tmp_path):
     assert rows(con, "select reason from rejected_events") == [("missing_time",)]
 
 
-def test_changes_that_a_crashed_writer_left_in_its_log_survive(db, tmp_path):
-    crash = f"import duckdb, os; c = duckdb.connect('{db}'); c.sql('create table t as select 7')"
-    succeed(sys.executable, "-c", f"{crash}; os._exit(0)")
+def test_a_table_that_a_crashed_writer_left_in_its_log_survives_and_can_be_the_input(db, tmp_path):
+    create = "create table my_log as select 7 as job_id, submitted_at from tasks"
+    crash = f"import duckdb, os; c = duckdb.connect('{db}'); c.sql('{create}'); os._exit(0)"
+    succeed(sys.executable, "-c", crash)
     assert db.with_suffix(".duckdb.wal").exists()
-    assert value(build(tmp_path, SECOND, **QUICK), "from t") == 7
+    con = build(tmp_path, "my_log", **QUICK)
+    assert value(con, "select job_id from jobs") == "7"
+    assert value(con, "select count(*) from my_log") == len(FIRST)
 
 
 def test_a_users_table_with_a_marts_name_is_never_replaced(db, tmp_path):
@@ -105,54 +110,30 @@ def test_a_second_build_is_refused_and_a_killed_one_changes_nothing(db, tmp_path
     assert value(build(tmp_path, SECOND, **QUICK), "select job_id from jobs") == "second"
 
 
-def test_a_table_in_the_results_file_can_be_the_input(db, tmp_path):
-    with duckdb.connect(db) as con:
-        con.execute("create table my_log as select 'own' as job_id, submitted_at from tasks")
-    assert value(build(tmp_path, "my_log", **QUICK), "select job_id from jobs") == "own"
+def test_a_private_file_stays_private_and_its_owners(db, tmp_path):
+    owner = (4321, 4322) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+    os.chown(db, *owner)
+    db.chmod(0o640)
+    build(tmp_path, SECOND, None, "--parquet", tmp_path / "bi", **QUICK)
+    succeed(BIN / "crowdcast", "report", "--db", db)
+    for path in (db, db.with_suffix(".html"), tmp_path / "bi/tasks.parquet"):
+        status = path.stat()
+        assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (*owner, 0o640), path
+    assert db.with_suffix(".duckdb.lock").stat().st_uid == owner[0]
 
 
-@pytest.fixture
-def project(tmp_path):
-    project = tmp_path / "project"
-    for name in ("models", "macros", "tests/data"):
-        shutil.copytree(ROOT / name, project / name)
-    for name in ("dbt_project.yml", "profiles.yml", "selectors.yml"):
-        shutil.copy(ROOT / name, project)
-    return project
-
-
-def test_plain_dbt_builds_tests_documents_and_publishes_only_on_success(project, db, tmp_path):
-    build_command(tmp_path, SECOND)
-    variables = ["--vars", f"{{crowdcast_tasks: ../tasks.csv, crowdcast_db: '{db}'}}"]
-
-    failing = project / "tests/data/failing.sql"
-    failing.write_text("select * from {{ ref('crowdcast__job_effort') }}")
-    assert run(BIN / "dbt", "build", *variables, cwd=project).returncode == 1
-    assert value(crowdcast.connect(db), "select job_id from jobs") == "first"
-
-    failing.unlink()
-    for command in (["build", "--full-refresh"], ["test"], ["docs", "generate"]):
-        succeed(BIN / "dbt", *command, *variables, cwd=project)
-    assert value(crowdcast.connect(db), "select job_id from jobs") == "second"
-    history = "select list(distinct job_id order by job_id) from forecast_history"
-    assert value(crowdcast.connect(db), history) == ["first", "second"]
-    assert "job_forecasts" in (project / "target/catalog.json").read_text()
-
-
-def test_alerts_are_a_dbt_test_that_never_holds_back_the_results(project, tmp_path):
-    build_command(
-        tmp_path, SECOND, [{"job_id": "second", "target_tasks": 99, "deadline_at": "2020-01-01"}]
-    )
-    variables = (
-        "{crowdcast_tasks: ../tasks.csv, crowdcast_jobs: ../jobs.csv, crowdcast_alert_test: error}"
-    )
-    done = run(BIN / "dbt", "build", "--vars", variables, cwd=project)
-    assert done.returncode == 1
-    assert "FAIL 1 crowdcast_no_job_alerts" in done.stdout
-    assert (
-        value(crowdcast.connect(project / "crowdcast.duckdb"), "select alert from job_alerts")
-        == "deadline_at_risk"
-    )
+def test_parquet_replaces_and_removes_only_files_of_its_own(functions, tmp_path):
+    folder, source = tmp_path / "bi", tmp_path / "none"
+    write_parquet(functions, {"jobs": "range(1)", "gone": "range(1)"}, folder, source)
+    shutil.copy(folder / "jobs.parquet", folder / "tasks.parquet")
+    with pytest.raises(crowdcast.CrowdcastError, match=r"would replace: tasks\.parquet"):
+        write_parquet(functions, {"jobs": "range(2)", "tasks": "range(2)"}, folder, source)
+    with pytest.raises(crowdcast.CrowdcastError, match="could not be written"):
+        write_parquet(functions, {"jobs": "range(2)", "broken": "nowhere"}, folder, source)
+    assert value(functions, f"select count(*) from '{folder}/jobs.parquet'") == 1
+    write_parquet(functions, {"jobs": "range(3)"}, folder, source)
+    assert value(functions, f"select count(*) from '{folder}/jobs.parquet'") == 3
+    assert sorted(path.name for path in folder.iterdir()) == ["jobs.parquet", "tasks.parquet"]
 
 
 def test_every_published_column_is_documented(built_once):

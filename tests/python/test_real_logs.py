@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from support import SHARED, build, read, rows, value
+from support import SHARED, build, clean, rows, value
 
 LOGS = SHARED / "logs"
 pytestmark = pytest.mark.skipif(not LOGS.exists(), reason="no real logs here")
@@ -33,15 +33,24 @@ def expected_exports():
     return [pytest.param(each, id=each["file"]) for each in exports if each["first_submitted_utc"]]
 
 
+@pytest.fixture(scope="module")
+def exports(tmp_path_factory):
+    paths = [SHARED / "exports" / each.id for each in expected_exports()]
+    return clean(tmp_path_factory.mktemp("exports"), *paths, as_of="now")
+
+
 @pytest.mark.parametrize("expected", expected_exports())
-def test_a_real_export_gives_its_true_counts(expected):
-    query = """
-        select count(*), count(distinct contributor_id),
+def test_a_real_export_gives_its_true_counts(exports, expected):
+    """Unrelated files share job ids, so a row counts here even if another file makes it look odd."""
+    query = f"""
+        select count(distinct (job_id, coalesce(task_id, row_id::varchar))), count(distinct contributor_id),
             date_trunc('second', max(submitted_at))::timestamp::varchar,
             coalesce(sum(time_on_task_ms), 0) / 1000
-        from used
+        from core_crowdcast__task_rows left join core_crowdcast__rejections using (row_id)
+        where coalesce(reason, 'duplicate') in ('duplicate', 'stray_time')
+            and contains(source_name, '/{expected["file"]}')
     """
-    assert rows(read(SHARED / "exports" / expected["file"]), query) == [
+    assert rows(exports, query) == [
         (
             int(expected["tasks"]),
             int(expected["contributors"]),

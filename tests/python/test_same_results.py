@@ -51,7 +51,12 @@ def test_the_demo_built_another_way_is_identical(demo_run, tmp_path):
         "PYTHONHASHSEED": "1",
         "CROWDCAST_BATCH_LABELS": "20000",
     }
-    succeed(*dbt_command(tmp_path, "build", *options, profiles=tmp_path), cwd=tmp_path, env=machine)
+    succeed(
+        *dbt_command(tmp_path, "build", *options, profiles=tmp_path),
+        cwd=tmp_path,
+        env=machine,
+        cold=True,
+    )
     assert (
         differing_tables(demo_run[0] / "crowdcast_demo.duckdb", tmp_path / "crowdcast.duckdb") == []
     )

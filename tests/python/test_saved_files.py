@@ -19,7 +19,7 @@ ROWS = [
     ["007", "001", datetime(2024, 3, 1, 9, 12, 40), 41000, "Café, “naïve”; €5", 0.125],
     ["007", "002", datetime(2024, 3, 14, 15, 47, 31), 1238000, 'two\n"lines"', 1200.5],
 ]  # fmt: skip
-QUERY = f"select {', '.join(HEADER)} from used order by row_id"
+QUERY = f"select {', '.join(HEADER)} from typed order by rowid"
 CLEAN = [(*row[:2], row[2].replace(tzinfo=UTC), *row[3:]) for row in ROWS]
 
 
@@ -87,7 +87,7 @@ SAVED |= {
 def test_it_reads_like_the_clean_file(tmp_path, name):
     con = read_text(tmp_path, SAVED[name], name)
     assert rows(con, QUERY) == CLEAN
-    assert rows(con, "from rejected") == []
+    assert rows(con, "from typed where row_fault is not null") == []
 
 
 def test_a_workbook_with_notes_and_a_title(tmp_path):
@@ -104,7 +104,7 @@ def test_parquet_from_pandas_keeps_whole_number_ids(tmp_path):
     query = "select 7.0::double as job_id, timestamp '2024-03-01 09:00' as submitted_at"
     duckdb.execute(f"copy ({query}) to '{tmp_path}/log.parquet'")
     con = read(tmp_path / "log.parquet", timezone="Asia/Tokyo")
-    assert rows(con, "select job_id, submitted_at::varchar from used") == [
+    assert rows(con, "select job_id, submitted_at::varchar from typed") == [
         ("7", "2024-03-01 00:00:00+00")
     ]
 
@@ -116,7 +116,7 @@ def times_of(tmp_path, *times, **variables):
     )
     return value(
         read(path, **variables),
-        "select list(strftime(submitted_at, '%Y-%m-%d %H:%M') order by row_id) from used",
+        "select list(strftime(submitted_at, '%Y-%m-%d %H:%M') order by rowid) from typed",
     )
 
 
@@ -131,6 +131,7 @@ def times_of(tmp_path, *times, **variables):
         ("2024-07-01 10:00:00 Asia/Tokyo", {}, "2024-07-01 01:00"),
         ("2024-07-01 10:00 IST", {"timezone": "Asia/Kolkata"}, "2024-07-01 04:30"),
         ("Mon Jul 01 2024 10:00:00 GMT+0100 (West Africa Time)", {}, "2024-07-01 09:00"),
+        ("Sept 3, 2024 10:00", {}, "2024-09-03 10:00"),
         ("1st July 2024 12:05 am", {}, "2024-07-01 00:05"),
         ("2024-07-01 10:00:00 PM", {}, "2024-07-01 22:00"),
         ("03/04/2024 10:00", {"date_order": "dmy"}, "2024-04-03 10:00"),
@@ -154,7 +155,7 @@ def test_a_file_of_one_day_takes_its_date_order_from_its_neighbours(tmp_path):
             tmp_path / f"{day}.csv", [{"job_id": "a", "submitted_at": f"{day}/04/2024 10:00"}]
         )
     assert (
-        value(read(tmp_path), "select min(submitted_at)::date::varchar from used") == "2024-04-03"
+        value(read(tmp_path), "select min(submitted_at)::date::varchar from typed") == "2024-04-03"
     )
 
 
@@ -193,7 +194,7 @@ def test_a_durations_unit_comes_from_its_name_or_the_mapping(tmp_path, theirs, o
     con = read_text(
         tmp_path, f"job_id,submitted_at,{theirs}\na,2024-03-01,2", columns={ours: theirs}
     )
-    assert value(con, "select time_on_task_ms from used") == ms
+    assert value(con, "select time_on_task_ms from typed") == ms
 
 
 @pytest.mark.parametrize(
@@ -210,15 +211,9 @@ def test_one_malformed_row_is_rejected_alone(tmp_path, name, bad):
     if name.endswith("jsonl"):
         lines = [json.dumps(row) for row in csv.DictReader(lines)]
     con = read_text(tmp_path, "\n".join([*lines[:2], bad, *lines[2:]]), name)
-    assert value(con, "select list(task_id order by 1) from used") == ["0", "1", "2", "3"]
-    assert rows(con, "select reason from rejected") == [("malformed_row",)]
-
-
-def test_without_ids_only_rows_repeated_across_files_are_duplicates(tmp_path):
-    page = [{"job_id": "a", "contributor_id": "c", "submitted_at": "2024-03-01 10:00"}] * 3
-    write_csv(tmp_path / "1.csv", page[:2])
-    write_csv(tmp_path / "2.csv", [*page, page[0] | {"contributor_id": "d"}])
-    assert value(read(tmp_path), "select count(*) from used") == 4
+    sound = "select list(task_id order by 1) from typed where row_fault is null"
+    assert value(con, sound) == ["0", "1", "2", "3"]
+    assert value(con, "select count(row_fault) from typed") == 1
 
 
 def test_the_jobs_input_is_read_the_same_way(tmp_path):
@@ -228,8 +223,8 @@ def test_the_jobs_input_is_read_the_same_way(tmp_path):
             "cp1252"
         )
     )
-    con = read_text(tmp_path, as_csv(), jobs=jobs)
-    query = "select job_id, target_tasks, deadline_at::varchar, hourly_rate from int_crowdcast__job_rows where reason is null"
+    con = read(jobs, name="jobs")
+    query = "select job_id, target_tasks, deadline_at::varchar, hourly_rate from typed limit 1"
     assert rows(con, query) == [("007", 12_000, "2024-03-20 12:00:00+00", 12.5)]
 
 
@@ -266,6 +261,6 @@ def test_any_way_of_saving_reads_back(
     )
     con = read_text(tmp_path_factory.mktemp("saved"), text.encode(encoding))
     assert (
-        rows(con, "select submitted_at::timestamp, label, reward from used order by row_id")
+        rows(con, "select submitted_at::timestamp, label, reward from typed order by rowid")
         == tasks
     )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import time
@@ -27,6 +28,7 @@ from support import (
     dbt_command,
     install,
     job_log,
+    missing,
     run,
     succeed,
     write_csv,
@@ -35,6 +37,14 @@ from support import (
 pyspark = pytest.importorskip("pyspark")
 
 LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
+
+
+@pytest.fixture(autouse=True)
+def java():
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        missing("Java")
+
+
 ODD_NAME = "it's ${env:HOME} \\ 日本"
 TEXTS = [
     "two words",

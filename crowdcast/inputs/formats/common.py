@@ -1,6 +1,7 @@
 """What a field map is, and the pieces that platforms' maps share."""
 
 import re
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 from crowdcast.inputs.table import Field, Table
 from crowdcast.sql import literal
 
-ANONYMOUS = "crowdcast-anonymous:"
+# Never stored. A hash of an address alone could be reversed by trying every address.
+_SALT = secrets.token_hex(16)
 
 # Our column name to SQL that gives its text. None where the export lacks it.
 FieldMap = dict[str, str | None]
@@ -109,5 +111,5 @@ def job_from_file_name(table: Table, pattern: str = "$^") -> str:
 
 
 def anonymous(address: str | None) -> str | None:
-    """Stands in for an address until all files are read, and is then replaced by a number."""
-    return address and f"'{ANONYMOUS}' || md5({address})"
+    """Stands in for an address until the model export_names gives it a number."""
+    return address and f"'crowdcast-anonymous:' || md5('{_SALT}' || {address})"

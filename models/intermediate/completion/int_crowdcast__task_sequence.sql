@@ -7,7 +7,7 @@ with hourly as (
         job_id,
         hour_at,
         cast(sum(tasks) over (partition by job_id order by hour_at) - tasks as bigint) as tasks_before
-    from {{ ref('int_crowdcast__active_hours') }}
+    from {{ ref('core_crowdcast__active_hours') }}
 
 )
 

@@ -5,7 +5,7 @@ with challenges as (
     select
         *,
         count(*) over (order by registration_start_at) as n_so_far
-    from {{ ref('int_crowdcast__challenges') }}
+    from {{ ref('core_crowdcast__challenges') }}
     where rejection is null
 
 ),

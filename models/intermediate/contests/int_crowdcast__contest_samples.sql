@@ -2,20 +2,20 @@
 
 with challenges as (
 
-    select * from {{ ref('int_crowdcast__challenges') }}
+    select * from {{ ref('core_crowdcast__challenges') }}
     where rejection is null
 
 ),
 
 registrations as (
 
-    select * from {{ ref('int_crowdcast__registrations') }}
+    select * from {{ ref('core_crowdcast__registrations') }}
 
 ),
 
 contest_days as (
 
-    select * from {{ ref('int_crowdcast__contest_days') }}
+    select * from {{ ref('core_crowdcast__contest_days') }}
 
 ),
 

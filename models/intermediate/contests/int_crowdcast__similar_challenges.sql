@@ -12,7 +12,7 @@ with challenges as (
         greatest(
             {{ crowdcast.days_between('min(registration_start_at) over ()', 'registration_start_at') }}, 30
         ) as day_scale
-    from {{ ref('int_crowdcast__challenges') }}
+    from {{ ref('core_crowdcast__challenges') }}
     where rejection is null
 
 ),
@@ -29,7 +29,7 @@ candidates as (
             samples.contributor_id
         from {{ ref('int_crowdcast__contest_samples') }} as samples
     ) as asked
-    inner join {{ ref('int_crowdcast__registrations') }} as past
+    inner join {{ ref('core_crowdcast__registrations') }} as past
         on asked.contributor_id = past.contributor_id
 
 ),

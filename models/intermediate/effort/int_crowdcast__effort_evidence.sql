@@ -8,7 +8,7 @@ with jobs as (
 
 hourly as (
 
-    select * from {{ ref('int_crowdcast__active_hours') }}
+    select * from {{ ref('core_crowdcast__active_hours') }}
     where work_ms > 0
 
 ),

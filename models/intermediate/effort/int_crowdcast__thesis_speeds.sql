@@ -16,7 +16,7 @@ with jobs as (
 
 measured_hours as (
 
-    select * from {{ ref('int_crowdcast__active_hours') }}
+    select * from {{ ref('core_crowdcast__active_hours') }}
     where tokens > 0 and work_ms > 0
 
 ),

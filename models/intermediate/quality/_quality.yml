@@ -1,6 +1,4 @@
 models:
-  - name: int_crowdcast__label_rows
-    description: One row per given label, from the labels input or else from tasks, and why it is not used.
   - name: int_crowdcast__votes
     description: One row per usable label, with its share of its contributor's one vote on the item.
   - name: int_crowdcast__tallies
@@ -21,5 +19,20 @@ models:
     description: One row per item, method and fold, with its answer.
   - name: int_crowdcast__rounds
     description: One row per label on an item that has a majority, with its contributor's record so far.
-  - name: int_crowdcast__event_rows
-    description: One row per given event, and why it is not used.
+
+unit_tests:
+  - name: crowdcast_repeats_share_one_vote_and_can_tie_exactly
+    model: int_crowdcast__tallies
+    given:
+      - input: ref('int_crowdcast__votes')
+        format: csv
+        rows: |
+          job_id,item_id,label,weight
+          a,1,cat,240240
+          a,1,cat,240240
+          a,1,cat,240240
+          a,1,dog,720720
+    expect:
+      rows:
+        - {label: cat, n_labels: 3, n_contributors: 2, is_leader: true, n_leaders: 2}
+        - {label: dog, n_labels: 1, n_contributors: 2, is_leader: true, n_leaders: 2}

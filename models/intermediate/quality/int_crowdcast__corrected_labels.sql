@@ -90,7 +90,7 @@ class_scores as (
         classes.fold,
         votes.item_id,
         classes.truth as label,
-        max(ln(classes.prior_count)) + sum(round(1e6 * votes.weight / 720720 * ln(
+        max(ln(classes.prior_count)) + sum(round(1e6 * votes.weight / {{ crowdcast.whole_vote() }} * ln(
             (coalesce(on_gold.n_labels, 0) + case when votes.label = classes.truth then 3 else 1 end)
             / (coalesce(seen.n_labels, 0) + classes.n_classes + 2)
         ))) / 1e6 as score

@@ -1,8 +1,9 @@
-{{ config(enabled=crowdcast.has_labels(), post_hook="{{ crowdcast.add_label_batches() }}") }}
+{{ config(enabled=crowdcast.has_labels()) }}
 
 -- The steps that hold a whole job in memory run one after another.
 -- depends_on: {{ ref('int_crowdcast__vote_weights') }}
 
+{% call crowdcast.in_label_batches("kind = 'categories'") %}
 with jobs as (
 
     select
@@ -10,8 +11,7 @@ with jobs as (
         votes.job_id,
         {{ crowdcast.label_list() }} as labels
     from {{ ref('int_crowdcast__votes') }} as votes
-    inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id
-    where kinds.kind = 'categories' and {{ crowdcast.in_label_batch('votes.job_id') }}
+    where votes.job_id in (select batch.job_id from batch)
     group by votes.job_id
 
 )
@@ -21,3 +21,4 @@ select
     job_id,
     crowdcast_infer_labels(labels, null, 'dawid_skene') as verdict
 from jobs
+{% endcall %}

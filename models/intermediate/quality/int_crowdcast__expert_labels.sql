@@ -29,7 +29,7 @@ combined as (
         rows_given.item_id,
         '' as expert_id,
         rows_given.gold_label as label
-    from {{ ref('int_crowdcast__label_rows') }} as rows_given
+    from {{ ref('core_crowdcast__label_rows') }} as rows_given
     where rows_given.rejection is null and rows_given.gold_label is not null and not exists (
         select 1 from given
         where given.job_id = rows_given.job_id and given.item_id = rows_given.item_id

@@ -1,15 +1,16 @@
-{{ config(enabled=crowdcast.has_labels(), post_hook="{{ crowdcast.add_label_batches() }}") }}
+{{ config(enabled=crowdcast.has_labels()) }}
 
 -- The steps that hold a whole job in memory run one after another.
 -- depends_on: {{ ref('int_crowdcast__dawid_skene_fits') }}
 
+{% call crowdcast.in_label_batches() %}
 with jobs as (
 
     select
         job_id,
         {{ crowdcast.label_list() }} as labels
     from {{ ref('int_crowdcast__votes') }}
-    where {{ crowdcast.in_label_batch('job_id') }}
+    where job_id in (select batch.job_id from batch)
     group by job_id
 
 ),
@@ -46,3 +47,4 @@ select
     fold,
     crowdcast_infer_labels(labels, gold, label_method) as verdict
 from fits
+{% endcall %}

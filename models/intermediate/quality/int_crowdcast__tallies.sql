@@ -26,6 +26,6 @@ with_totals as (
 
 select
     *,
-    cast(round(item_weight / 720720) as bigint) as n_contributors,
+    cast(round(item_weight / {{ crowdcast.whole_vote() }}) as bigint) as n_contributors,
     count(case when is_leader then 1 end) over (partition by job_id, item_id) as n_leaders
 from with_totals

@@ -18,7 +18,7 @@ select
     max(worked.last_task_at) as last_task_at,
     max_by(jobs.job_id, worked.tasks * 1000000000 - jobs.job_number) as main_job_id,
     max_by(jobs.job_number, worked.tasks * 1000000000 - jobs.job_number) as main_job_number
-from {{ ref('int_crowdcast__contributor_job_hours') }} as worked
+from {{ ref('core_crowdcast__contributor_job_hours') }} as worked
 inner join numbered_jobs as jobs on worked.job_id = jobs.job_id
 where worked.contributor_id is not null
 group by worked.contributor_id, worked.hour_at

@@ -35,7 +35,7 @@ first_contributors as (
         worked.job_id,
         worked.hour_at,
         min(worked.contributor_id) as contributor_id
-    from {{ ref('int_crowdcast__contributor_job_hours') }} as worked
+    from {{ ref('core_crowdcast__contributor_job_hours') }} as worked
     inner join jobs on worked.job_id = jobs.job_id and worked.first_task_at = jobs.launch_at
     group by worked.job_id, worked.hour_at
 

@@ -15,7 +15,7 @@ shares as (
     select
         *,
         -- As decimals, so that 0.55 of 100 tasks is task 55 and not 56.
-        {{ crowdcast.explode(crowdcast.list_of(crowdcast.completion_progress())) }} as progress
+        {{ crowdcast.explode(crowdcast.list_of(crowdcast.settings().completion_progress)) }} as progress
     from finishes
     where recency <= {{ var('crowdcast_completion_jobs') | int }}
 

@@ -59,7 +59,7 @@ working_days as (
             active.job_id,
             jobs.first_task_at,
             ceil({{ crowdcast.hours_between('active.hour_at', as_of_hour) }} / 24) as days_ago
-        from {{ ref('int_crowdcast__active_hours') }} as active
+        from {{ ref('core_crowdcast__active_hours') }} as active
         inner join jobs on active.job_id = jobs.job_id
         cross join build
         where jobs.status = 'running' and active.hour_at < {{ as_of_hour }}

@@ -36,7 +36,7 @@ worked as (
         hourly.tasks,
         cast({{ crowdcast.hours_between('hourly.hour_at', 'window_jobs.hour_at') }} as bigint) as hours_ago
     from window_jobs
-    inner join {{ ref('int_crowdcast__contributor_job_hours') }} as hourly
+    inner join {{ ref('core_crowdcast__contributor_job_hours') }} as hourly
         on window_jobs.job_id = hourly.job_id and window_jobs.hour_at > hourly.hour_at
 
     union all

@@ -9,8 +9,8 @@ select
     series.tasks_left,
     series.cutoff_hour - series.start_hour as training_hours,
     {{ crowdcast.struct_of({
-        'zone': crowdcast.text_literal(crowdcast.timezone()),
-        'workweek': crowdcast.text_literal(crowdcast.workweek() | join),
+        'zone': crowdcast.text_literal(crowdcast.settings().timezone),
+        'workweek': crowdcast.text_literal(crowdcast.settings().workweek | join),
         'cutoff': crowdcast.seconds('series.cutoff_at'),
         'seen_until': crowdcast.seconds('coalesce(series.seen_until, series.hour_at)'),
         'launch': crowdcast.seconds('series.launch_at'),

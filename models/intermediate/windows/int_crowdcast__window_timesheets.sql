@@ -22,7 +22,7 @@ with whole_hours as (
             people.contributor_id = hourly.contributor_id
             and windows.hour_at > hourly.hour_at
             and {{ crowdcast.add_hours('windows.hour_at', -crowdcast.roster_hours()) }} <= hourly.hour_at
-    left join {{ ref('int_crowdcast__contributor_job_hours') }} as on_job
+    left join {{ ref('core_crowdcast__contributor_job_hours') }} as on_job
         on
             windows.paced_like_id = on_job.job_id
             and hourly.contributor_id = on_job.contributor_id

@@ -7,7 +7,7 @@ with open_challenges as (
         {{ crowdcast.days_between('challenges.registration_start_at', 'live.as_of') }} as days_open,
         {{ crowdcast.days_between('live.as_of', 'challenges.submission_end_at') }} as days_left,
         (
-            select count(*) from {{ ref('int_crowdcast__registrations') }} as registrations
+            select count(*) from {{ ref('core_crowdcast__registrations') }} as registrations
             where
                 registrations.challenge_id = challenges.challenge_id
                 and (
@@ -15,8 +15,8 @@ with open_challenges as (
                     or {{ crowdcast.is_known_today('registrations.is_undated_submission') }}
                 )
         ) as n_submissions
-    from {{ ref('int_crowdcast__challenges') }} as challenges
-    inner join {{ ref('int_crowdcast__contest_days') }} as live on live.is_live
+    from {{ ref('core_crowdcast__challenges') }} as challenges
+    inner join {{ ref('core_crowdcast__contest_days') }} as live on live.is_live
     where
         challenges.rejection is null and not {{ crowdcast.is_known_today('challenges.is_cancelled') }}
         and challenges.registration_start_at <= live.as_of and challenges.submission_end_at > live.as_of

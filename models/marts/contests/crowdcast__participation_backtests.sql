@@ -2,10 +2,11 @@
 
 -- Each fit holds its training rows in memory, so this one waits for the live one.
 -- depends_on: {{ ref('int_crowdcast__live_chances') }}
+-- depends_on: {{ ref('int_crowdcast__contest_features') }}
 
 with chances as (
 
-    {% for model in crowdcast.contest_models() -%}
+    {% for model in crowdcast.settings().contest_models -%}
         {{ crowdcast.contest_chances(ref('int_crowdcast__contest_features'), model, 'is_backtest') }}
         {{ 'union all' if not loop.last }}
     {% endfor %}
@@ -21,8 +22,8 @@ outcomes as (
             when registrations.submission_end_at <= live.as_of then registrations.submitted_at is not null
         end as submitted,
         registrations.won
-    from {{ ref('int_crowdcast__registrations') }} as registrations
-    inner join {{ ref('int_crowdcast__contest_days') }} as live on live.is_live
+    from {{ ref('core_crowdcast__registrations') }} as registrations
+    inner join {{ ref('core_crowdcast__contest_days') }} as live on live.is_live
 
 )
 

@@ -6,7 +6,7 @@ select
     challenge_id,
     cast(null as varchar) as contributor_id,
     unread_values
-from {{ ref('int_crowdcast__challenges') }}
+from {{ ref('core_crowdcast__challenges') }}
 where coalesce(rejection, unread_values) is not null
 
 union all
@@ -17,5 +17,5 @@ select
     challenge_id,
     contributor_id,
     unread_values
-from {{ ref('int_crowdcast__participation_rows') }}
+from {{ ref('core_crowdcast__participation_rows') }}
 where coalesce(rejection, unread_values) is not null

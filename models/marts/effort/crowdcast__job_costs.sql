@@ -61,7 +61,7 @@ priced as (
                 then jobs.effort_hours / jobs.n_tasks
             else times.remaining_p50
         end as hours_per_task,
-        cast(coalesce({{ crowdcast.fair_wage() or 'null' }}, jobs.hourly_rate) as double)
+        cast(coalesce({{ crowdcast.settings().fair_wage or 'null' }}, jobs.hourly_rate) as double)
             as fair_wage
     from {{ ref('crowdcast__jobs') }} as jobs
     inner join {{ ref('int_crowdcast__job_sizes') }} as sizes on jobs.job_id = sizes.job_id

@@ -51,16 +51,6 @@ models:
       - {name: extra_hours, description: The hours of work in those labels.}
       - {name: extra_cost, description: What they would cost.}
 
-  - name: crowdcast__label_kinds
-    description: One row per job with labels, saying how they are read.
-    columns:
-      - *job_id
-      - *kind
-      - *n_items
-      - *n_labels
-      - {name: n_values, description: Different labels.}
-      - {name: n_dimensions, description: "The length of each label, if all are lists of numbers."}
-
   - name: crowdcast__rejected_labels
     description: One row per row of labels or gold that is not used, and per job whose fit failed.
     columns:

@@ -6,7 +6,7 @@ with tallies as (
         job_id,
         item_id,
         label,
-        weight / 720720 as n,
+        weight / {{ crowdcast.whole_vote() }} as n,
         {{ crowdcast.label_number('label') }} as rating
     from {{ ref('int_crowdcast__tallies') }}
     where n_contributors > 1

@@ -7,5 +7,5 @@ select
     task_id,
     event_type,
     occurred_at
-from {{ ref('int_crowdcast__event_rows') }}
+from {{ ref('core_crowdcast__event_rows') }}
 where rejection is not null

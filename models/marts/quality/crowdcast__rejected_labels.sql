@@ -7,7 +7,7 @@ select
     item_id,
     contributor_id,
     label
-from {{ ref('int_crowdcast__label_rows') }}
+from {{ ref('core_crowdcast__label_rows') }}
 where rejection is not null
 
 union all

@@ -11,7 +11,7 @@ with events as (
         field_name,
         x,
         y
-    from {{ ref('int_crowdcast__event_rows') }}
+    from {{ ref('core_crowdcast__event_rows') }}
     where rejection is null
 
 ),

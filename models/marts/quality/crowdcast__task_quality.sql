@@ -22,7 +22,7 @@ with tasks as (
                 then cast(labels.label = items.label as integer)
         end) as is_right,
         count(*) over (partition by labels.task_id) as n_jobs_with_this_id
-    from {{ ref('int_crowdcast__label_rows') }} as labels
+    from {{ ref('core_crowdcast__label_rows') }} as labels
     inner join {{ ref('crowdcast__label_kinds') }} as kinds on labels.job_id = kinds.job_id
     inner join {{ ref('crowdcast__item_labels') }} as items
         on labels.job_id = items.job_id and labels.item_id = items.item_id

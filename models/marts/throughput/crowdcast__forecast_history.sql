@@ -1,16 +1,8 @@
-{#- On its own, crowdcast keeps the history with the results; in another project or on Spark, here. #}
 {{ config(
     alias='forecast_history',
     enabled=crowdcast.has_log(),
-    materialized='table' if crowdcast.owns_results() else 'incremental',
-    incremental_strategy='append',
-    on_schema_change='fail',
-    full_refresh=false,
-    meta={'append_by': ['job_id', 'metric', 'model', 'cutoff_at', 'horizon']}
+    **crowdcast.only_gains_rows(['job_id', 'metric', 'model', 'cutoff_at', 'horizon'])
 ) }}
-
-{%- set published = crowdcast.published_table('forecast_history') %}
-{%- set stored = this if is_incremental() else published %}
 
 with build as (
 
@@ -35,6 +27,19 @@ issuing as (
 
 ),
 
+-- Nor does an older export: one that lacks at least four hours of work that the last build saw.
+-- Only that build is asked, so no mistake in a log can hold the history up for longer.
+outdated_jobs as (
+
+    select job_id from {{ ref('int_crowdcast__earlier_builds') }}
+    where is_same_job and n_later_landmarks >= 3 and built_at = (
+        select max(earlier.built_at)
+        from {{ ref('int_crowdcast__earlier_builds') }} as earlier
+        inner join build on earlier.built_at < build.built_at
+    )
+
+),
+
 issued as (
 
     select
@@ -55,25 +60,8 @@ issued as (
         issuing.version
     from {{ ref('crowdcast__job_forecasts') }} as forecasts
     cross join issuing
+    where forecasts.job_id not in (select outdated_jobs.job_id from outdated_jobs)
 
 )
 
-select issued.* from issued
-{% if stored -%}
-    where
-        not exists (
-            select 1 from {{ stored }} as stored
-            where
-                stored.job_id = issued.job_id and stored.metric = issued.metric
-                and stored.model = issued.model and stored.cutoff_at = issued.cutoff_at
-                and stored.horizon = issued.horizon
-        )
-        and issued.job_id not in (
-            select stored.job_id from {{ stored }} as stored
-            where stored.cutoff_at > (select max(cutoff_at) from issued)
-        )
-{%- endif %}
-{% if published -%}
-    union all
-    select * from {{ published }}
-{%- endif %}
+{{ crowdcast.add_to_stored('issued') }}

@@ -1,4 +1,3 @@
-select
-    'batch-1' as batch,
-    timestamptz '2024-03-01 00:10:00+00' + to_minutes(20 * number) as finished
-from range(300) as numbers (number)
+{{ config(materialized='ephemeral') }}
+
+select batch, finished from {{ ref('consumer', 'raw_tasks') }}

@@ -12,6 +12,7 @@ from crowdcast_udfs.sql import (
     gaps,
     holidays,
     labels,
+    links,
     outlooks,
     statistics,
 )
@@ -46,6 +47,7 @@ FUNCTIONS = (
     SqlFunction(
         holidays.crowdcast_holidays, ("varchar", "bigint", "bigint"), holidays.HOLIDAYS_TYPE
     ),
+    SqlFunction(links.crowdcast_follow_links, (links.LINKS_TYPE,), links.LINKS_TYPE),
     SqlFunction(gaps.crowdcast_fill, ("double[]", "double[]", "bigint", "varchar"), "double[]"),
     SqlFunction(
         statistics.crowdcast_decompose,

@@ -15,11 +15,10 @@ from dbt.adapters.spark.connections import (
 )
 from dbt_common.exceptions import DbtRuntimeError
 
-from crowdcast.choices import check_choices
 from crowdcast.errors import raised_as
-from crowdcast.inputs.options import ReadOptions
+from crowdcast.plugin.actions import Actions
 from crowdcast.spark import session
-from crowdcast.spark.inputs import load_input
+from crowdcast.spark.warehouse import SparkWarehouse
 
 
 @dataclass
@@ -50,16 +49,14 @@ class ConnectionManager(SparkConnectionManager):
 class SparkAdapter(impl.SparkAdapter):  # dbt finds its version by this name
     ConnectionManager = ConnectionManager
 
-    @available
-    def check_choices(self, models: list[str], region: str | None) -> None:
-        with raised_as(DbtRuntimeError):
-            check_choices(models, region)
+    def __init__(self, config: Any, mp_context: Any) -> None:
+        super().__init__(config, mp_context)
+        self._actions = Actions(SparkWarehouse(config.credentials))
 
     @available
-    def load_input(self, name: str, given: Any, table: str, options: dict[str, Any]) -> None:
-        spark = session.start(self.config.credentials.server_side_parameters)
+    def call_crowdcast(self, action: str, arguments: dict[str, Any]) -> Any:
         with raised_as(DbtRuntimeError):
-            load_input(spark, name, given, table, ReadOptions(**options))
+            return self._actions.table[action](**arguments)
 
 
 Plugin = AdapterPlugin(

@@ -1,0 +1,1 @@
+"""What becomes of a build's tables. `policy` decides, and a `Results` carries it out."""

@@ -1,0 +1,114 @@
+{%- set inputs = ['tasks'] * crowdcast.has_log() + ['labels'] * var.has_var('crowdcast_labels') -%}
+{{ config(enabled=inputs != []) }}
+
+with exported as (
+
+    {% for input in inputs -%}
+        select
+            platform,
+            exported_job,
+            task_id,
+            contributor_id,
+            submitted_at
+        from {{ ref('stg_crowdcast__' ~ input) }}
+        where platform is not null
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+
+),
+
+-- Files that share a task are exports of one job, whatever they are called.
+links as (
+
+    select distinct
+        platform,
+        exported_job as job_name,
+        min(exported_job) over (partition by platform, task_id, submitted_at) as linked_to
+    from exported
+    where
+        exported_job is not null and task_id is not null
+        and platform in (
+            select unnamed.platform from exported as unnamed
+            where unnamed.exported_job like '2:%'
+        )
+
+),
+
+same_jobs as (
+
+    select
+        platform,
+        {{ crowdcast.explode('crowdcast_follow_links(links)') }} as link
+    from (
+        select
+            platform,
+            array_agg({{ crowdcast.struct_of({'name': 'job_name', 'linked_to': 'linked_to'}) }}) as links
+        from links
+        where job_name != linked_to
+        group by platform
+    ) as by_platform
+
+),
+
+jobs as (
+
+    select distinct
+        exported.platform,
+        exported.exported_job as given_name,
+        substring(coalesce((same_jobs.link).linked_to, exported.exported_job), 3) as own_name
+    from exported
+    left join same_jobs
+        on
+            exported.platform = same_jobs.platform and exported.exported_job = (same_jobs.link).name
+            and exported.exported_job like '2:%'
+    where exported.exported_job is not null
+
+),
+
+-- People known only by an address are numbered by first appearance.
+contributors as (
+
+    select
+        platform,
+        contributor_id as given_name,
+        case
+            when contributor_id like 'crowdcast-anonymous:%'
+                then 'anonymous-' || row_number() over (
+                    partition by contributor_id like 'crowdcast-anonymous:%'
+                    order by {{ crowdcast.nulls_last(['min(submitted_at)', 'min(task_id)', 'platform']) }}
+                )
+            else contributor_id
+        end as own_name
+    from exported
+    where contributor_id is not null
+    group by platform, contributor_id
+
+),
+
+named as (
+
+    select
+        *,
+        true as is_job
+    from jobs
+
+    union all
+
+    select
+        *,
+        false as is_job
+    from contributors
+
+)
+
+-- A name that two platforms use gets the platform's in front.
+select
+    is_job,
+    platform,
+    given_name,
+    case
+        when min(platform) over namesakes = max(platform) over namesakes then own_name
+        else platform || ':' || own_name
+    end as settled_name
+from named
+window namesakes as (partition by is_job, own_name)
