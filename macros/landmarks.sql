@@ -1,4 +1,4 @@
-{# Null where the log cannot vouch for who it was: the numbers of anonymous people may shift. #}
+{# Null for anonymous people, whose numbers may differ from one export to the next. #}
 {% macro contributor_fingerprint(contributor_id) -%}
     case when {{ contributor_id }} not like 'anonymous-%' then md5({{ contributor_id }}) end
 {%- endmacro %}

@@ -36,7 +36,7 @@ without_placeholders as (
 
 ),
 
--- Of two rows for one job, the one that has moved on further is likelier to be the newer.
+-- Of two rows for one job, the one that is closed, larger or due later is likely the newer.
 ranked as (
 
     select

@@ -124,7 +124,7 @@ spells as (
 
 ),
 
--- Work that arrives along with the log's newest is a job reopened, and no mistake.
+-- A few late tasks near the end of the log are a reopened job, and are not strays.
 log_end as (
 
     select coalesce({{ as_of }}, max(end_at)) as end_at from spells

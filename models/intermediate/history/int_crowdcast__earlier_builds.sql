@@ -20,7 +20,7 @@ with landmarks as (
 
     ),
 
-    -- Late rows may have added to the hour, but not made it another.
+    -- A task is found at the same instant, by the same person, in an hour within twice the size.
     found_tasks as (
 
         select distinct
@@ -69,7 +69,7 @@ sought as (
     {% if crowdcast.has_log() -%}
         union all
 
-        -- Of a time that today's log does not cover, it is not known whether they are there.
+        -- is_found is null for a landmark outside the time that today's log covers.
         select
             landmarks.built_at,
             landmarks.input_name,

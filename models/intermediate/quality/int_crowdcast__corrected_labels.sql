@@ -82,7 +82,7 @@ seen as (
 
 ),
 
--- Naive Bayes. The smoothing leans to the right answer, so a stranger's label is an ordinary vote.
+-- Naive Bayes. Smoothing favours the true class, so someone never seen on gold casts a plain vote.
 class_scores as (
 
     select

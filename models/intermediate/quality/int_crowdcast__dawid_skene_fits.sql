@@ -1,6 +1,6 @@
 {{ config(enabled=crowdcast.has_labels()) }}
 
--- The steps that hold a whole job in memory run one after another.
+-- Each of these steps holds whole jobs in memory, so this one waits for the one before.
 -- depends_on: {{ ref('int_crowdcast__vote_weights') }}
 
 {% call crowdcast.in_label_batches("kind = 'categories'") %}
@@ -16,7 +16,7 @@ with jobs as (
 
 )
 
--- Dawid-Skene stands as the baseline that it is, so it is given no gold.
+-- Dawid-Skene is a baseline, and runs as published: without gold.
 select
     job_id,
     crowdcast_infer_labels(labels, null, 'dawid_skene') as verdict

@@ -12,7 +12,7 @@ with given as (
 
 ),
 
--- Test questions in an export count where the gold input is silent.
+-- An export's test questions give the gold for items that the gold input lacks.
 combined as (
 
     select

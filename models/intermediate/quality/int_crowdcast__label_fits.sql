@@ -1,6 +1,6 @@
 {{ config(enabled=crowdcast.has_labels()) }}
 
--- The steps that hold a whole job in memory run one after another.
+-- Each of these steps holds whole jobs in memory, so this one waits for the one before.
 -- depends_on: {{ ref('int_crowdcast__dawid_skene_fits') }}
 
 {% call crowdcast.in_label_batches() %}

@@ -2,7 +2,7 @@
 
 {%- set fewest_rounds = var('crowdcast_replacement_min_rounds') | int -%}
 
--- The steps that hold a whole job in memory run one after another.
+-- Each of these steps holds whole jobs in memory, so this one waits for the one before.
 -- depends_on: {{ ref('int_crowdcast__label_fits') }}
 
 -- Ramesh et al. (2012): a round is an item with three or more contributors and one leading label.
@@ -38,7 +38,7 @@ running as (
 
 )
 
--- A threshold would have removed the contributor before this round if it is above `lowest_before`.
+-- `lowest_before` is the contributor's worst rate so far: any higher threshold has removed them by now.
 select
     job_id,
     contributor_id,

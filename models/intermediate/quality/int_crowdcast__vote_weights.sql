@@ -1,7 +1,7 @@
 {{ config(enabled=crowdcast.has_labels()) }}
 
 -- Callison-Burch (2009): a vote counts by its contributor's agreement with the other contributors,
--- or with experts. Two labels at the job's usual rate steady a newcomer's.
+-- or with experts. Everyone starts with two labels at the job's mean agreement.
 with votes as (
 
     select * from {{ ref('int_crowdcast__votes') }}

@@ -16,7 +16,7 @@ with tasks as (
 
 ),
 
--- The upper quartile stays that of honest work even when most tasks are rushed.
+-- Too fast is a tenth of the upper quartile, which rushed tasks lower only once they are over 75%.
 usual as (
 
     select

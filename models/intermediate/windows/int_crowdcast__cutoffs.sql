@@ -78,7 +78,8 @@ where sizes.status = 'running' or (sizes.status = 'planned' and sizes.tasks_left
 
 union all
 
--- The two look-backs are made anew, and not read from the history, so that a first build has them.
+-- Alerts compare work with what was forecast at a job's last task (silence) and two working days ago
+-- (slowdown). Those forecasts are made anew, so that a first build, with no history, has them.
 select
     'silence' as purpose,
     jobs.job_id,

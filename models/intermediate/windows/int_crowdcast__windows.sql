@@ -50,7 +50,7 @@ counted as (
         end as target_tasks
     from cutoffs
     inner join {{ ref('int_crowdcast__job_sizes') }} as sizes on cutoffs.job_id = sizes.job_id
-    -- In a job's first hour, that hour alone can say how long a task takes.
+    -- A cutoff in a job's first hour has no earlier hour, and takes its task time from that one.
     left join {{ ref('crowdcast__job_hourly') }} as latest
         on cutoffs.job_id = latest.job_id and greatest(cutoffs.cutoff_hour - 1, 0) = latest.job_hour
     left join open_hours on cutoffs.window_id = open_hours.window_id

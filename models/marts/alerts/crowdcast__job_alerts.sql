@@ -16,8 +16,8 @@ with running as (
 
 ),
 
--- What was forecast for the time since then, and the chance that it gave to more work than came.
--- Past its target, a job may end at any time.
+-- For each earlier forecast: the work that it expected by now, and its chance of more than came.
+-- Jobs past their target are left out, as they may end at any time.
 look_backs as (
 
     select
@@ -143,7 +143,7 @@ select
     ) as message
 from recent
 where
-    -- Of the work beyond an even share: so never in a team of one, and from 80% in a team of two.
+    -- The limit is a part of what lies above an even share: by default 80% in a team of two.
     top_percent
     > even_percent + (100 - even_percent) * {{ var('crowdcast_alert_dependence_percent') | int }} / 100
     and tasks_last_week >= 50 and age_hours >= 24
@@ -177,7 +177,7 @@ inner join {{ ref('crowdcast__job_effort') }} as effort
 where
     pay.status in ('running', 'planned')
     and pay.expected_hourly_wage < pay.fair_wage
-    -- Nobody is accused on durations borrowed from other kinds of work.
+    -- A wage estimated from other types of job is too rough to raise an alert.
     and (pay.hourly_wage is not null or effort.basis = 'jobs_of_its_type')
 
 union all

@@ -25,7 +25,7 @@ outlooks as (
 
 ),
 
--- More people are no cure for a job on which those that it has do not work.
+-- A job that has been silent for two working days gets no advice to add people.
 stopped as (
 
     select job_id from {{ ref('int_crowdcast__live_outlooks') }}
@@ -105,7 +105,7 @@ select
     daily_contributors,
     case
         when (outlook).chance >= 0.8 then 0
-        -- A million times the pace is no advice: there is no working time left.
+        -- The speed-up is huge where no working time is left before the deadline: no number helps.
         when (outlook).speed_up < 1e6 and not has_stopped
             then cast(ceil(
                 coalesce(nullif((outlook).head_count, 0), daily_contributors) * ((outlook).speed_up - 1)

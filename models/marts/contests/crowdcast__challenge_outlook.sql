@@ -55,7 +55,7 @@ outlook as (
 
 )
 
--- In its first days most of a challenge's field has yet to register, so nothing is said.
+-- No alert is raised in a challenge's first days, when most people have yet to register.
 select
     * exclude (days_open),
     case

@@ -30,7 +30,7 @@ jobs as (
 
 ),
 
--- No confidence reaches 2, so that replay buys every label and is the one to compare with.
+-- A target of 2 is never reached, so that replay buys every label and serves as the baseline.
 replayed as (
 
     select

@@ -13,7 +13,7 @@ with build as (
 
 ),
 
--- A build that looks back at a time whose sequel is in the log, or ahead, issues no forecast.
+-- A build issues no forecast if its as-of time is in the future, or the log has tasks after it.
 issuing as (
 
     select * from build
