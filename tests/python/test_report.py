@@ -22,7 +22,9 @@ def test_the_demo_report_draws_its_charts(visit, demo_run, demo):
 def test_hostile_text_stays_text_rejected_rows_stay_out_and_it_fits_a_phone(visit, tmp_path):
     log = job_log(HOSTILE, 30, contributor_id=HOSTILE) + job_log("new", 1, first_hour=29)
     log[0]["contributor_id"] = "another"  # so that an alert names the first
-    log.append({"job_id": "CONFIDED job", "task_id": "CONFIDED task", "submitted_at": "CONFIDED time"})
+    log.append(
+        {"job_id": "CONFIDED job", "task_id": "CONFIDED task", "submitted_at": "CONFIDED time"}
+    )
     log.append({"job_id": "CONFIDED job", "task_id": "CONFIDED task"})
     jobs = [{"job_id": HOSTILE, "title": HOSTILE, "target_tasks": 900, "deadline_at": at(31)}]
     build(tmp_path, log, jobs, models="persistence")
