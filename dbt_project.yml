@@ -22,14 +22,14 @@ models:
       +materialized: view
     core:
       <<: &public
-        # On its own, crowdcast builds among the internal tables, and publishes with the comments.
-        +schema: "{{ 'crowdcast_internal' if target.profile_name == 'crowdcast' else 'crowdcast' }}"
-        +persist_docs:
-          relation: "{{ (target.profile_name != 'crowdcast') | as_bool }}"
-          columns: "{{ (target.profile_name != 'crowdcast') | as_bool }}"
-      cleaning:
+        +schema: crowdcast
+        +persist_docs:  # not in the command's scratch file: the results get their comments anyway
+          relation: &comments "{{ (target.type == 'duckdb' and not env_var('CROWDCAST_WORK_FILE', '')) | as_bool }}"
+          columns: *comments
+      cleaning: &internal
         +schema: crowdcast_internal
         +persist_docs: {relation: false, columns: false}
+      labels: *internal
     marts: *public
 
 # They test crowdcast's own SQL, with its usual cleaning, and would only slow another project down.

@@ -15,14 +15,21 @@ LARGE_LOG = """
         if(hash(n) % 10 < 8, n // 5 % 3, hash(n + 1) % 3) as label
     from range({}) as numbers(n)
 """
+MANY_CLASSES = """
+    select 'job' as job_id, n // 5 as item_id, hash(n + 2) % 30000 as contributor_id,
+        'class ' || if(hash(n) % 100 < 85, hash(n // 5 + 3), hash(n + 1)) % 50 as label
+    from range(500000) as numbers(n)
+"""
 
 
 def compare_speed(
     con: duckdb.DuckDBPyConnection, files: list[Path], peer_python: str, with_mace: bool
 ) -> None:
     """crowd-kit counts a contributor's repeats as separate votes, so both sides get none."""
-    con.execute("select crowdcast_infer_labels([('i', 'c', 'x')], null, 'auto')")  # warm-up
-    for ours, theirs in (("dawid_skene", "dawid_skene"), *[("auto", "mace")] * with_mace):
+    con.execute(
+        "select crowdcast_infer_labels([('i', 'c', 'x', 1)], null, null, 'categories', false)"
+    )  # warm-up
+    for ours, theirs in (("dawid_skene", "dawid_skene"), *[("categories", "mace")] * with_mace):
         peer = harness.run_peer(peer_python, "aggregation", theirs, *files)
         seconds = n_same = n_items = 0.0
         for path in files:
@@ -30,7 +37,8 @@ def compare_speed(
             start = time.process_time()
             con.execute(f"""
                 create or replace table verdict as
-                select crowdcast_infer_labels(list((item_id, contributor_id, label)), null, '{ours}') as verdict
+                select crowdcast_infer_labels(list((item_id, contributor_id, label, 1)), null, null, '{ours}', false)
+                    as verdict
                 from given
             """)
             seconds += time.process_time() - start
@@ -56,13 +64,12 @@ def main() -> None:
     crowdcast.register(con)
     with tempfile.TemporaryDirectory() as scratch:
         db, large = Path(scratch, "results.duckdb"), Path(scratch, "large.parquet")
-        for size in (10**6, 10**7):
-            con.execute(f"copy ({LARGE_LOG.format(size)}) to {literal(large)}")
+        logs = {f"{size:,} simulated labels": LARGE_LOG.format(size) for size in (10**6, 10**7)}
+        logs["100,000 simulated items by 30,000 people in 50 classes"] = MANY_CLASSES
+        for title, query in logs.items():
+            con.execute(f"copy ({query}) to {literal(large)}")
             usage = harness.measure(harness.CROWDCAST, "build", "--labels", large, "--db", db)
-            print(
-                f"{size:,} simulated labels: {usage.seconds:.0f} s, {usage.peak_gb:.1f} GB",
-                flush=True,
-            )
+            print(f"{title}: {usage}", flush=True)
 
         inputs = [
             part
@@ -86,7 +93,7 @@ def main() -> None:
 
         files: list[Path] = []
         for (job_id,) in results.execute(
-            "select job_id from label_kinds where kind = 'categories'"
+            "select job_id from label_kinds where kind in ('categories', 'scale')"
         ).fetchall():
             files.append(Path(scratch, f"{len(files)}.parquet"))
             con.execute(f"""

@@ -21,6 +21,7 @@ from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.inputs.schema import INPUTS
 from crowdcast_udfs.registry import HIGHEST_ORDER, MODELS
+from crowdcast_udfs.sql.answers import kind_named
 from crowdcast_udfs.sql.holidays import public_holidays
 
 PREFIX = "crowdcast_"
@@ -31,7 +32,7 @@ _ZONES = {zone.lower(): zone for zone in pytz.all_timezones}
 
 def _items(given: Any) -> list[str]:
     """A list, or one text with commas."""
-    if given in (None, ""):
+    if given is None or given is False or given == "":
         return []
     items = given if isinstance(given, list) else str(given).split(",")
     return list(dict.fromkeys(str(item).strip().lower() for item in items))
@@ -74,9 +75,18 @@ def _moment(given: Any, zone: str) -> datetime:
     moment = datetime.fromisoformat(
         str(given).upper().replace("UTC", "Z").replace(" Z", "Z").strip()
     )
-    if not 1000 <= moment.year < 3000:
-        raise ValueError("No log reaches that year.")
+    if not 1900 <= moment.year < 3000 or str(given).isdigit():
+        raise ValueError("Not a date as people write it.")
     return moment if moment.tzinfo else pytz.timezone(zone).localize(moment)
+
+
+def _names_kinds(stated: dict[str, str | dict[str, str]]) -> bool:
+    names = {
+        kind
+        for each in stated.values()
+        for kind in (each.values() if isinstance(each, dict) else [each])
+    }
+    return all(map(kind_named, names))
 
 
 def _check(is_allowed: Callable[[Any], bool]) -> AfterValidator:
@@ -94,7 +104,6 @@ def _up_to(highest: tuple[int, ...]) -> AfterValidator:
 
 Whole = Annotated[int, BeforeValidator(str)]  # so that `true` is not taken for 1
 Listed = BeforeValidator(_items)
-LabelKind = Literal["categories", "ratings"]
 
 
 class Settings(BaseModel):
@@ -147,7 +156,9 @@ class Settings(BaseModel):
 
     quality: Literal[True, False] = _takes("true or false")
     max_job_labels: Whole = _whole(1, 1_000_000_000)
-    label_kinds: dict[str, LabelKind] = _takes("a mapping from job ids to categories or ratings")
+    label_kinds: Annotated[dict[str, str | dict[str, str]], _check(_names_kinds)] = _takes(
+        "a mapping from job ids to kinds of label, or to a mapping from questions to them"
+    )
     label_confidence: Whole = _whole(51, 99)
     replacement_percent: Whole = _whole(0, 100)
     replacement_min_rounds: Whole = _whole(1, 1_000_000)

@@ -34,7 +34,7 @@ _JOBS = """
         select job_id, work_ms / 1e3 as seconds,
             percent_rank() over (partition by job_id order by submitted_at)
                 < [0.03, 0.1, 0.3, 0.6][1 + (hash(job_id) % 4)::int] as is_early
-        from main_crowdcast_internal.tasks where work_ms is not null
+        from main_crowdcast.tasks where work_ms is not null
     ),
     outcomes as (
         select job_id, avg(seconds) as whole, avg(seconds) filter (not is_early) as rest,

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from crowdcast.cli.project import project_dir
+from crowdcast.layout import project_dir
 
 CUTOFFS = "int_crowdcast__cutoffs"
 
@@ -36,7 +36,9 @@ class Warehouse:
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         con = duckdb.connect(self._folder / "work.duckdb")
-        con.execute("set search_path = 'main_crowdcast_internal'; set timezone = 'UTC'")
+        con.execute(
+            "set search_path = 'main_crowdcast_internal,main_crowdcast'; set timezone = 'UTC'"
+        )
         return con
 
     def _run(self, *arguments: str) -> None:

@@ -55,3 +55,19 @@
     left join (select * from {{ ref('core_crowdcast__export_names') }} where not is_job) as contributor_names
         on {{ rows }}.platform = contributor_names.platform and {{ rows }}.contributor_id = contributor_names.given_name
 {%- endmacro %}
+
+
+{# A review is known from its time on. An undated one is known today, but not to a build that looks back. #}
+{% macro review_columns() -%}
+    {%- set is_known -%}
+        case
+            when reviewed_at is null then {{ crowdcast.is_known_today('true') }}
+            else coalesce(reviewed_at <= {{ crowdcast.given_as_of() }}, true)
+        end
+    {%- endset -%}
+    case
+        when lower(review_status) in ('accepted', 'approved', 'fixed_and_accepted') and {{ is_known }} then 'accepted'
+        when lower(review_status) = 'rejected' and {{ is_known }} then 'rejected'
+    end as review_status,
+    case when {{ is_known }} then reviewed_at end as reviewed_at
+{%- endmacro %}

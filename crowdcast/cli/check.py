@@ -31,7 +31,7 @@ def check(variables: Mapping[str, Any]) -> str:
         if len(sources) > MAX_FILES_SHOWN:
             lines.append(f"... and {len(sources) - MAX_FILES_SHOWN:,} more files.")
         with duckdb.connect(project.work_file(scratch)) as con:
-            con.execute("use main_crowdcast_internal; set timezone = 'UTC'")
+            con.execute("use main_crowdcast; set timezone = 'UTC'")
             lines += ["", *_used(con), *_rejected(con)]
     return "\n".join(map(printable, lines))
 

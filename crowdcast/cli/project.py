@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.schema import INPUTS
+from crowdcast.layout import project_dir
 
 Progress = Callable[[str], None]
 
@@ -25,13 +26,6 @@ _REMEDIES = {
     os.strerror(errno.EFBIG): _DISK,
     "Out of Memory": "Allow more with --vars '{crowdcast_memory_gb: 16}'.",
 }
-
-
-def project_dir() -> Path:
-    """A wheel carries the project inside the package; in a checkout it is the root."""
-    package = Path(__file__).resolve().parents[1]
-    bundled = package / "dbt_project"
-    return bundled if bundled.is_dir() else package.parent
 
 
 def as_plain_text(value: str) -> str:

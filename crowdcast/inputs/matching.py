@@ -18,6 +18,9 @@ _DURATION_KEYS = {
     "time_on_task_minutes": "min",
     "time_on_task_hours": "h",
 }
+_OF_TASKS_TOO = ("text_content", "review_status", "reviewed_at")
+# A mapped label also replaces what the format took for the answers.
+_SAME_AS = {"label": "answers", "gold_label": "gold_answers"}
 
 
 @dataclass
@@ -55,7 +58,13 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
     def is_meant_for_it(column: Column) -> bool:
         """Mapping the log's `contributor_id` does not oblige a calendar to have one."""
         is_in_log = column.name in {each.name for each in INPUTS["tasks"]}
-        may_lack_it = name in ("jobs", "calendar") and is_in_log and not column.required
+        is_shared = name in ("jobs", "calendar") or (
+            name == "labels" and column.name in _OF_TASKS_TOO
+        )
+        may_lack_it = (is_shared and is_in_log and not column.required) or (name, column.name) == (
+            "gold",
+            "question",
+        )
         return f"{name}.{column.name}" in mapping or not may_lack_it
 
     columns = [column for column in INPUTS[name] if column.public]
@@ -74,6 +83,7 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
         own_names = () if match.format else (column.name, *column.aliases)
         if found := table.find(*filter(None, [theirs]), *own_names):
             match.fields[column.name] = found
+            match.fields.pop(_SAME_AS.get(column.name, ""), None)
         elif theirs and column.name not in match.fields and is_meant_for_it(column):
             raise CrowdcastError(_missing_message(column, theirs, table, None))
         elif column.required and not {column.name, f"file_{column.name}"} & set(match.fields):

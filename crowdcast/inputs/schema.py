@@ -34,6 +34,10 @@ class Column:
 DURATION = "time_on_task_ms"
 
 
+_REVIEW = (Column("review_status", Kind.ID), Column("reviewed_at", Kind.TIME))
+# An export's answers in its own JSON, which names their questions. `label` has them as one text.
+_ANSWERS = (Column("answers", Kind.ID, public=False), Column("gold_answers", Kind.ID, public=False))
+
 INPUTS = {
     "tasks": (
         Column("job_id", Kind.ID, required=True),
@@ -53,6 +57,8 @@ INPUTS = {
         Column("label", Kind.ID),
         Column("gold_label", Kind.ID),
         Column("reward", Kind.NUMBER),
+        *_REVIEW,
+        *_ANSWERS,
         Column("skipped", Kind.FLAG, public=False),
         Column("page_id", Kind.TEXT, public=False),
         Column("file_job_id", Kind.TEXT, public=False),  # for a row that names no job
@@ -96,6 +102,12 @@ INPUTS = {
         Column("task_id", Kind.ID),
         Column("submitted_at", Kind.TIME),
         Column("gold_label", Kind.ID),
+        Column("question", Kind.ID),
+        Column("text_content", Kind.TEXT),
+        Column("left_id", Kind.ID),
+        Column("right_id", Kind.ID),
+        *_REVIEW,
+        *_ANSWERS,
         Column("skipped", Kind.FLAG, public=False),
         Column("file_job_id", Kind.TEXT, public=False),
     ),
@@ -104,6 +116,7 @@ INPUTS = {
         Column("item_id", Kind.ID, required=True),
         Column("label", Kind.ID, required=True),
         Column("expert_id", Kind.ID),
+        Column("question", Kind.ID),
     ),
     "events": (
         Column("task_id", Kind.ID, required=True),

@@ -1,6 +1,6 @@
 """The DuckDB database that dbt builds in."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from crowdcast.inputs.loading import load_input
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.plugin import engine
 from crowdcast.publishing.access import restrict
-from crowdcast.publishing.graph import Schema
+from crowdcast.publishing.graph import Mart, Schema
 from crowdcast.publishing.parquet import write_parquet
 from crowdcast.publishing.results_file import ResultsFile
 from crowdcast.settings import Settings
@@ -53,7 +53,7 @@ class DuckDBWarehouse:
             engine.configure(cursor, settings.memory_gb, self._stated)
         return ResultsFile(self.con.cursor(), self._results_file)
 
-    def write_parquet(self, relations: Mapping[str, str], settings: Settings) -> None:
+    def write_parquet(self, marts: Sequence[Mart], settings: Settings) -> None:
         with self.con.cursor() as cursor:
             folder = Path(str(settings.parquet)).expanduser()
-            write_parquet(cursor, relations, folder, self._results_file)
+            write_parquet(cursor, marts, folder, self._results_file)

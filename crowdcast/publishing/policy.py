@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.publishing.graph import INFO_TABLES, NEVER_DROPPED, Graph, Mart, Tier
@@ -52,7 +53,12 @@ class Publication:
         tier = self._graph.whole_tier(earlier | ran) if saw_all_rows else None
         if tier is None:
             is_expected = self._is_root or self._settings.parquet
-            return [_PARTIAL] if is_expected and ran & set(self._graph.models) else []
+            unchanged = "last results" if self._is_root else "Parquet files"
+            return (
+                [_PARTIAL.format(unchanged)]
+                if is_expected and ran & set(self._graph.models)
+                else []
+            )
         if not ran <= passed:
             self._keep_unfinished(passed)
             return []
@@ -67,10 +73,15 @@ class Publication:
         kept_tiers = {tier for tier in Tier if tier > top and self._describes_this_work(tier)}
         kept = NEVER_DROPPED | {mart.name for mart in marts if mart.tier in kept_tiers}
         left = {name for name, is_ours in self._stored.items() if is_ours} - _names(fresh)
+        if not self._is_root and not self._follows_other_work():
+            kept |= left - _names(marts)  # as dbt leaves any model that is switched off
         if self._settings.parquet:
-            relations = {name: self._results.relation(name) for name in left & kept}
-            relations |= {mart.name: mart.relation for mart in fresh}
-            self._warehouse.write_parquet(relations, self._settings)
+            stored = [
+                replace(mart, relation=self._results.relation(mart.name))
+                for mart in marts
+                if mart.name in left & kept
+            ]
+            self._warehouse.write_parquet(fresh + stored, self._settings)
 
         notices = []
         if Tier.BACKTEST not in kept_tiers and self._has_rows(left, "backtest_info"):
@@ -91,6 +102,13 @@ class Publication:
                 where is_same_work limit 1
             """)
         )
+
+    def _follows_other_work(self) -> bool:
+        latest = self._warehouse.query(f"""
+            select distinct built_at, is_same_work from {self._graph.relation(EARLIER_BUILDS)}
+            order by built_at desc limit 2
+        """)
+        return not all(is_same for _, is_same in latest[1:])
 
     def _last_published(self) -> list[tuple[object, ...]] | None:
         relation = self.published("build_info")
@@ -127,6 +145,6 @@ def _names(marts: list[Mart]) -> set[str]:
 
 _PARTIAL = (
     "crowdcast published nothing, as this run did not build and test a whole set of its tables. "
-    "The last results are unchanged. To publish, run `dbt build`, whole or without the backtests."
+    "The {} are unchanged. To publish, run `dbt build`, whole or without the backtests."
 )
 _OTHER_WORK = "The last backtests were of other work, and are removed. A full build makes new ones."

@@ -1,6 +1,6 @@
 """What an engine must offer for publishing."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Protocol
 
 from crowdcast.inputs.options import ReadOptions
@@ -36,4 +36,4 @@ class Warehouse(Protocol):
     def open_results(self, settings: Settings) -> Results:
         """The results of crowdcast on its own, which dbt never builds in."""
 
-    def write_parquet(self, relations: Mapping[str, str], settings: Settings) -> None: ...
+    def write_parquet(self, marts: Sequence[Mart], settings: Settings) -> None: ...

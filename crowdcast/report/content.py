@@ -89,20 +89,20 @@ _SECTIONS = {
         group by all order by all
     """,
     "job_quality": """
-        from job_quality left join (select job_id, alpha from job_agreement) using (job_id)
+        from job_quality left join (select job_id, min(alpha) as alpha from job_agreement group by job_id) using (job_id)
         order by n_to_replace desc, n_uncertain_items desc, job_id limit 100
     """,
     "contributor_quality": """
         from contributor_quality where is_unreliable order by n_labels desc, job_id, contributor_id limit 8
     """,
     "label_method_accuracy": """
-        select label_method, count(*) as n_jobs, sum(n_items) as n_items, avg(accuracy) as accuracy
+        select label_method, count(distinct job_id) as n_jobs, sum(n_items) as n_items, avg(accuracy) as accuracy
         from label_method_accuracy where accuracy is not null group by all order by accuracy desc, label_method
     """,
     "challenge_outlook": "from challenge_outlook order by alert is null, p_no_submission desc, challenge_id limit 15",
     "participation_accuracy": "from participation_accuracy order by outcome, model",
     # No cell of a rejected row is shown: after a broken line, any of them may hold a task's text.
-    "rejected_tasks": "select reason, count(*) as n_rows from rejected_tasks group by all order by n_rows desc, reason",
+    "rejected_tasks": "select reason, count(*) as n_rows from rejected_tasks group by all order by 2 desc, 1",
     "backtest_info": "select as_of, vars ->> 'level' as level from backtest_info",
 }
 

@@ -1,6 +1,6 @@
 """The Spark catalog that dbt builds in, and the schema that its marts are published to."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -42,7 +42,7 @@ class SparkWarehouse:
     def open_results(self, settings: Settings) -> "ResultsSchema":
         return ResultsSchema(self._spark, self._profile.schema)
 
-    def write_parquet(self, relations: Mapping[str, str], settings: Settings) -> None:
+    def write_parquet(self, marts: Sequence[Mart], settings: Settings) -> None:
         raise CrowdcastError("The var crowdcast_parquet is for DuckDB. Spark's tables are Parquet.")
 
 

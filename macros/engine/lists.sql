@@ -118,17 +118,3 @@
 {% macro spark__length_of(list) -%}
     array_size({{ list }})
 {%- endmacro %}
-
-
-{# The mean distance between the elements of two lists of numbers. #}
-{% macro mean_distance(first, second) -%}
-    {{ adapter.dispatch('mean_distance', 'crowdcast')(first, second) }}
-{%- endmacro %}
-
-{% macro default__mean_distance(first, second) -%}
-    list_avg(list_transform(list_zip({{ first }}, {{ second }}), lambda pair: abs(pair[1] - pair[2])))
-{%- endmacro %}
-
-{% macro spark__mean_distance(first, second) -%}
-    aggregate(zip_with({{ first }}, {{ second }}, (a, b) -> abs(a - b)), 0e0, (a, b) -> a + b) / array_size({{ first }})
-{%- endmacro %}

@@ -4,11 +4,16 @@
 {% endmacro %}
 
 
+{# A retry lists nothing as selected. #}
+{% macro is_building() %}
+    {% set has_ours = not selected_resources or '.crowdcast.' in selected_resources | join(' ') %}
+    {{ return(execute and flags.WHICH in ('build', 'run') and has_ours) }}
+{% endmacro %}
+
+
 {# Stop early, with one message, on whatever would otherwise fail many models late. #}
 {% macro begin_run() %}
-    {# A retry lists nothing as selected. #}
-    {% set is_ours = not selected_resources or '.crowdcast.' in selected_resources | join(' ') %}
-    {% if execute and flags.WHICH in ('build', 'run') and is_ours %}
+    {% if crowdcast.is_building() %}
         {% do crowdcast.call_plugin(
             'begin_run',
             nodes=graph.nodes.values(),
@@ -23,7 +28,7 @@
 
 
 {% macro finish_run(results) %}
-    {% if execute and flags.WHICH in ('build', 'run') %}
+    {% if crowdcast.is_building() %}
         {% set saw_all_rows = not (flags.EMPTY or invocation_args_dict.sample) %}
         {% for notice in crowdcast.call_plugin('finish_run', results=results, saw_all_rows=saw_all_rows) %}
             {% do log(notice, info=true) %}

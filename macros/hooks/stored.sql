@@ -10,9 +10,12 @@
 {% endmacro %}
 
 
-{# The rows of `candidates` whose key such a table lacks. Where dbt starts it anew, its published rows too. #}
+{#
+    The rows of `candidates` whose key such a table lacks. Where dbt starts it anew, also those that
+    it held: on its own crowdcast always does, and another project's config may make it.
+#}
 {% macro add_to_stored(candidates) %}
-    {%- set published = crowdcast.call_plugin('published_table', name=this.identifier) if execute %}
+    {%- set published = crowdcast.rows_to_carry_over() if execute and not is_incremental() %}
     {%- set stored = this if is_incremental() else published %}
     select * from {{ candidates }}
     {%- if stored %}
@@ -27,4 +30,19 @@
     union all
     select * from {{ published }}
     {%- endif %}
+{% endmacro %}
+
+
+{% macro rows_to_carry_over() %}
+    {% if crowdcast.owns_results() %}
+        {{ return(crowdcast.call_plugin('published_table', name=this.identifier)) }}
+    {% endif %}
+    {% set existing = load_relation(this) %}
+    {% if config.get('materialized') not in ('table', 'incremental') or (existing and existing.is_table and not crowdcast.on_duckdb()) %}
+        {% do exceptions.raise_compiler_error(
+            "This project's config would make " ~ this ~ ' lose its rows. For the model ' ~ model.name
+            ~ ', set `+materialized: incremental` and `+full_refresh: false`.'
+        ) %}
+    {% endif %}
+    {{ return(existing) }}
 {% endmacro %}

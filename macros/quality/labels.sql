@@ -5,40 +5,34 @@
 {% macro whole_vote() %}720720{% endmacro %}
 
 
-{% macro label_number(label) -%}
-    case when abs({{ crowdcast.as_number(label) }}) < 1e15 then {{ crowdcast.as_number(label) }} end
-{%- endmacro %}
-
-
-{% macro label_numbers(label) -%}
-    case when {{ crowdcast.all_moderate(crowdcast.as_numbers(label)) }} then {{ crowdcast.as_numbers(label) }} end
-{%- endmacro %}
-
-
-{% macro label_dimensions(label) -%}
-    {{ crowdcast.length_of(crowdcast.label_numbers(label)) }}
-{%- endmacro %}
-
-
-{# Numbers get one spelling, so that 5 and 5.0 are one rating. Null if it is not of the kind. #}
-{% macro label_of_kind(label, kind) -%}
-    case {{ kind }}
-        when 'ratings' then cast({{ crowdcast.label_number(label) }} as string)
-        when 'vectors' then cast({{ crowdcast.label_numbers(label) }} as string)
-        else {{ label }}
+{# A label's text if it may hold several questions, as JSON does. Otherwise null. #}
+{% macro composite(label) -%}
+    case
+        when left({{ label }}, 1) = '{'
+            or (left({{ label }}, 1) = '[' and (contains({{ label }}, '"from_name"') or contains({{ label }}, '"task"')))
+            then {{ label }}
     end
 {%- endmacro %}
 
 
-{# A group's labels, as crowdcast_infer_labels takes them. #}
-{% macro label_list() -%}
-    array_agg({{ crowdcast.struct_of({'item_id': 'item_id', 'contributor_id': 'contributor_id', 'label': 'label'}) }})
+{# What programs write where there is no value. None and N/A are often classes, so they count. #}
+{% macro is_no_answer(label) -%}
+    ({{ label }} is null or (length({{ label }}) <= 4 and lower({{ label }}) in ('nan', 'null', '#n/a')))
+{%- endmacro %}
+
+
+{# A group's votes, as the functions of labels take them. #}
+{% macro vote_list(more={}) -%}
+    array_agg({{ crowdcast.struct_of(dict(
+        item_id='item_id', contributor_id='contributor_id', label='label',
+        weight='weight / ' ~ crowdcast.whole_vote(), **more
+    )) }})
 {%- endmacro %}
 
 
 {# The order of arrival. Labels without times get an arbitrary one that is not the order of the rows. #}
 {% macro arrival_order(votes) -%}
-    {{ votes }}.submitted_at nulls last, {{ crowdcast.shuffled([votes ~ '.item_id', votes ~ '.contributor_id', votes ~ '.label']) }}
+    {{ votes }}.submitted_at nulls last, {{ crowdcast.shuffled([votes ~ '.item_id', votes ~ '.contributor_id', votes ~ '.label']) }}, {{ votes }}.question_id
 {%- endmacro %}
 
 

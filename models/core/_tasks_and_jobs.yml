@@ -23,6 +23,8 @@ models:
       - &unread_values
         name: unread_values
         description: Optional values that could not be read, and so were left empty.
+      - {name: review_status, description: "accepted or rejected, where a review is known."}
+      - {name: reviewed_at, description: When it was reviewed.}
 
   - name: crowdcast__rejected_tasks
     description: One row per row of the task log that is not used.

@@ -50,5 +50,7 @@ select
     gold_label,
     reward,
     platform,
-    unread_values
+    unread_values,
+    review_status,
+    reviewed_at
 from flagged

@@ -6,5 +6,6 @@ select
     job_id,
     item_id,
     expert_id,
+    question,
     label
 from {{ crowdcast.input_table('gold') }}

@@ -12,5 +12,12 @@ select
     task_id,
     label,
     gold_label,
+    answers,
+    gold_answers,
+    question,
+    text_content,
+    left_id,
+    right_id,
+    {{ crowdcast.review_columns() }},
     submitted_at
 from {{ crowdcast.input_table('labels') }}

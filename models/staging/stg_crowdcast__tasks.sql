@@ -20,10 +20,15 @@ select
     text_content,
     label,
     gold_label,
+    answers,
+    gold_answers,
+    {{ crowdcast.review_columns() }},
     reward,
     job_title,
     job_type,
     item_target,
     untouched_items,
-    {{ crowdcast.unread_values(['time_on_task_ms', 'started_at', 'n_tokens', 'reward']) }} as unread_values
+    {{ crowdcast.unread_values([
+        'time_on_task_ms', 'started_at', 'n_tokens', 'reward', 'reviewed_at',
+    ]) }} as unread_values
 from {{ crowdcast.input_table('tasks') }}

@@ -11,3 +11,9 @@ vars:
   crowdcast_jobs: "{{ source('planning', 'plan') }}"
   crowdcast_parquet: for_bi
   crowdcast_columns: {job_id: batch, submitted_at: finished}
+
+# Such a config must not cost crowdcast its history.
+models:
+  crowdcast:
+    marts:
+      +materialized: table

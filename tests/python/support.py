@@ -169,6 +169,6 @@ def clean(folder, *paths, **variables):
     command = dbt_command(folder, "run", "--select", "+crowdcast__rejected_tasks", *options)
     succeed(*command, cwd=folder)
     return duckdb.connect(folder / "crowdcast_work.duckdb").execute("""
-        use main_crowdcast_internal; set timezone = 'UTC';
+        set search_path = 'main_crowdcast,main_crowdcast_internal'; set timezone = 'UTC';
         create view used as from core_crowdcast__task_rows anti join core_crowdcast__rejections using (row_id)
     """)

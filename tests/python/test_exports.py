@@ -1,6 +1,7 @@
 """Each platform's export, in small made-up files that hold its traps."""
 
 import gzip
+import json
 import re
 import shutil
 import zipfile
@@ -8,7 +9,7 @@ import zipfile
 import pytest
 
 from crowdcast import CrowdcastError
-from support import BIN, ROOT, build, clean, read, rows, succeed, value
+from support import BIN, ROOT, build, clean, read, rows, succeed, value, write_csv
 
 EXPORTS = ROOT / "tests/exports"
 COLUMNS = """
@@ -182,3 +183,81 @@ def test_check_reports_what_a_build_does(mixed):
     assert f"Tasks: {value(con, 'select count(*) from tasks')}," in printed
     for count, reason in rows(con, "select count(*), reason from rejected_tasks group by 2"):
         assert f"  {count} {reason}" in printed
+
+
+def test_an_exports_questions_reviews_and_corrections_reach_the_answers(tmp_path):
+    def annotation(number, person, *result, **more):
+        made = {
+            "id": number,
+            "completed_by": person,
+            "created_at": f"2024-05-06T09:{number:02}:00Z",
+        }
+        return made | {"result": list(result)} | more
+
+    def chosen(name, *choices):
+        return {"from_name": name, "type": "choices", "value": {"choices": list(choices)}}
+
+    def span(start, name):
+        value = {"start": start, "end": start + 3, "text": "xxx", "labels": [name]}
+        return {"from_name": "ner", "type": "labels", "value": value}
+
+    first = [chosen("pets", "cat", "dog"), span(0, "A"), span(4, "B"), chosen("spam", "no")]
+    items = [
+        [annotation(1, 1, *first), annotation(2, 2, chosen("pets", "dog", "cat"), *first[:0:-1])],
+        [annotation(3, 1, chosen("spam", "yes")), annotation(4, 2, chosen("spam", "yes"))],
+    ]
+    items[1].append(annotation(5, 3, *first, reviews=[{"accepted": False}]))
+    export = [
+        {"id": number, "project": 9, "data": {"text": "Ann Lee"}, "annotations": annotations}
+        for number, annotations in enumerate(items)
+    ]
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/project.json").write_text(json.dumps(export))
+    audio = {"_input_hash": 1, "_task_hash": 2, "_view_id": "audio_manual", "answer": "accept"}
+    lines = [
+        audio
+        | {
+            "_timestamp": 1715000000,
+            "_annotator_id": at,
+            "audio_spans": [{"start": at, "end": at + 1}],
+        }
+        for at in (1, 5)
+    ]
+    (tmp_path / "in/audio.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    judgments = [
+        {
+            "_unit_id": unit,
+            "_worker_id": worker,
+            "_created_at": "5/16/2024 10:00:00",
+            "mood": "ab"[unit * worker == 2],
+            "text": f"text {unit}",
+        }
+        for unit in range(12)
+        for worker in range(3)
+    ]
+    judgments[0]["text"] += "."
+    write_csv(tmp_path / "in/f5.csv", judgments)
+    task = {"job_id": "fixed", "task_id": 1, "item_id": 1, "contributor_id": "c"}
+    edits = [
+        task | {"submitted_at": f"2024-05-06 {hour}:00", "label": label}
+        for hour, label in ((10, "cat"), (11, "dog"), (11, "dog"))
+    ]
+    write_csv(tmp_path / "in/edits.csv", edits)
+
+    con = build(tmp_path, tmp_path / "in", models="persistence", as_of="now")
+    assert rows(
+        con,
+        "select job_id, question, kind, pairwise_agreement from label_kinds join job_agreement using (job_id, question) order by all",
+    ) == [
+        ("5", "mood", "categories", pytest.approx(1 - 2 / 12 * 2 / 3)),
+        ("9", "ner", "spans", 1),
+        ("9", "pets", "sets", 1),
+        ("9", "spam", "categories", 1),
+        ("audio", "audio_spans", "regions", 0),
+        ("fixed", "label", "categories", None),
+    ]
+    assert rows(
+        con,
+        "select label, n_labels from item_labels where item_id = '1' and job_id in ('9', 'fixed') order by job_id, question",
+    ) == [("[]", 2), ("[]", 2), ("yes", 2), ("dog", 1)]
+    assert value(con, "select task_id from tasks where review_status = 'rejected'") == "5"

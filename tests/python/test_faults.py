@@ -133,7 +133,7 @@ def plant(module, name, is_small_job):
 
 plant(distribution, "study", lambda situation: len(situation.record.tasks) == 29)
 plant(effort, "predict", lambda fitted, jobs: jobs["tokens"][0] == 7)
-plant(categories, "annotator_model", lambda votes, gold: votes.n_items == 5)
+plant(categories, "chances", lambda votes: votes.n_items == 5)
 """
 
 

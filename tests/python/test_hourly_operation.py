@@ -76,11 +76,13 @@ def test_builds_that_issue_nothing_leave_the_history_as_it_was(first_build, fold
 
 
 def test_nothing_is_shown_or_scored_against_other_work_under_the_same_id(first_build, folder):
-    con = refresh(folder, job_log("a", 130, seed=7))
+    con = refresh(
+        folder, job_log("a", 130, seed=7) + [task for task in LOG if task["job_id"] == "b"]
+    )
     assert not {("job_backtests",), ("forecast_accuracy",)} & set(rows(con, "show tables"))
-    assert rows(con, "from forecast_history_accuracy") == []
-    assert set(history(first_build[1])) < set(history(con))
     scored = "select distinct job_id from forecast_history_accuracy order by 1"
+    assert rows(con, scored) == [("b",)]
+    assert set(history(first_build[1])) < set(history(con))
     assert rows(refresh(folder, LOG), scored) == [("a",), ("b",)]
 
 
@@ -98,8 +100,8 @@ def test_misdated_rows_neither_move_the_as_of_time_nor_block_the_history(folder)
     def misdated(task_id, hour):
         return LOG[0] | {"task_id": task_id, "submitted_at": at(hour)}
 
-    con = refresh(folder, [*until(103), misdated("month", 103 + 30 * 24)])
-    assert rows(con, "select task_id, reason from rejected_tasks") == [("month", "stray_time")]
+    con = refresh(folder, [*until(103), *[misdated("month", 103 + 30 * 24)] * 4])
+    assert rows(con, "select task_id, reason from rejected_tasks") == [("month", "stray_time")] * 4
     assert at(102) < value(con, "select as_of from build_info") < at(103)
 
     refresh(folder, [*until(105), misdated("day", 105 + 24)])  # too near to be told from real work

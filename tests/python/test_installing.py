@@ -41,7 +41,7 @@ def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
 
     work = tmp_path / "work"
     work.mkdir()
-    where = "import crowdcast.cli.project as p; print(p.project_dir())"
+    where = "import crowdcast.layout as p; print(p.project_dir())"
     assert str(site_packages) in succeed(environment / "bin/python", "-c", where, cwd=work).stdout
     kernels = site_packages / "crowdcast_udfs/kernels"
     if (

@@ -109,9 +109,11 @@ def test_the_documented_hourly_run_sees_a_stall_and_no_other_works_backtests(pro
         re.MULTILINE,
     )
     assert project.rows("from main_crowdcast.job_backtests")
+    project.rows("create table main_crowdcast.autocorrelations as select 'now switched off'")
     project.dbt(*shlex.split(recipe), MINUTES_LATER="7")
     assert ("stalled",) in project.rows("select alert from main_crowdcast.job_alerts")
     assert project.rows("from main_crowdcast.job_backtests") == []
+    assert project.rows("from main_crowdcast.autocorrelations") == []
     assert project.rows("from main_crowdcast.forecast_history_accuracy") == []
     issues = "select count(distinct issued_at) from main_crowdcast.forecast_history"
     assert project.rows(issues) == [(2,)]

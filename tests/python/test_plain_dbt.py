@@ -116,4 +116,4 @@ def test_the_docs_describe_the_work_file(project):
     dbt(project, "docs", "generate")
     assert "job_forecasts" in (project / "target/catalog.json").read_text()
     with duckdb.connect(project / "crowdcast_work.duckdb") as con:
-        assert value(con, "select job_id from main_crowdcast_internal.jobs") == "first"
+        assert value(con, "select job_id from main_crowdcast.jobs") == "first"

@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 import crowdcast
+from crowdcast.publishing.graph import Mart, Tier
 from crowdcast.publishing.parquet import write_parquet
 from support import BIN, build, build_command, job_log, rows, run, succeed, value, write_csv
 
@@ -123,17 +124,28 @@ def test_a_private_file_stays_private_and_its_owners(db, tmp_path):
 
 
 def test_parquet_replaces_and_removes_only_files_of_its_own(functions, tmp_path):
-    folder, source = tmp_path / "bi", tmp_path / "none"
-    write_parquet(functions, {"jobs": "range(1)", "gone": "range(1)"}, folder, source)
+    folder = tmp_path / "bi"
+
+    def write(**relations):
+        marts = [
+            Mart(name, relation, Tier.LIVE, ["range"] * (name == "history"), "", {})
+            for name, relation in relations.items()
+        ]
+        write_parquet(functions, marts, folder, tmp_path / "no source")
+
+    def held(name):
+        return value(functions, f"select list_sort(list(range)) from '{folder}/{name}.parquet'")
+
+    write(jobs="range(1)", gone="range(1)", history="range(2)")
     shutil.copy(folder / "jobs.parquet", folder / "tasks.parquet")
     with pytest.raises(crowdcast.CrowdcastError, match=r"would replace: tasks\.parquet"):
-        write_parquet(functions, {"jobs": "range(2)", "tasks": "range(2)"}, folder, source)
+        write(jobs="range(2)", tasks="range(2)")
     with pytest.raises(crowdcast.CrowdcastError, match="could not be written"):
-        write_parquet(functions, {"jobs": "range(2)", "broken": "nowhere"}, folder, source)
-    assert value(functions, f"select count(*) from '{folder}/jobs.parquet'") == 1
-    write_parquet(functions, {"jobs": "range(3)"}, folder, source)
-    assert value(functions, f"select count(*) from '{folder}/jobs.parquet'") == 3
-    assert sorted(path.name for path in folder.iterdir()) == ["jobs.parquet", "tasks.parquet"]
+        write(jobs="range(2)", broken="nowhere")
+    assert held("jobs") == [0]
+    write(jobs="range(1, 3)", history="range(1, 3)")
+    assert (held("jobs"), held("history")) == ([1, 2], [0, 1, 2])
+    assert sorted(path.stem for path in folder.iterdir()) == ["history", "jobs", "tasks"]
 
 
 def test_every_published_column_is_documented(built_once):

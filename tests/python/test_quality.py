@@ -4,8 +4,6 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from statsmodels.stats.inter_rater import fleiss_kappa
 
 from support import BIN, at, build, rows, succeed, value, write_csv
@@ -71,7 +69,7 @@ GOLD = [
 ]  # fmt: skip
 
 
-def build_labels(folder, labels, *flags):
+def build_labels(folder, labels, *flags, **variables):
     folder.mkdir(exist_ok=True)
     files = (
         "--labels",
@@ -79,7 +77,7 @@ def build_labels(folder, labels, *flags):
         "--gold",
         write_csv(folder / "gold.csv", GOLD),
     )
-    return build(folder, None, None, *files, *flags)
+    return build(folder, None, None, *files, *flags, **variables)
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +102,7 @@ def test_each_job_is_read_as_its_kind(con):
         "stars": "ratings",
         "boxes": "vectors",
         "text": "free_text",
-        "spans": "free_text",
+        "spans": "spans",
     }
 
 
@@ -113,7 +111,7 @@ def test_answers_are_right(con):
         "ranked": lambda item: ["better", "worse", "tie"][item % 3],
         "codes": lambda item: str(item % 20),
         "text": lambda item: f"name {item}",
-        "spans": lambda item: f'[{{"start":{item},"end":99}}]',
+        "spans": lambda item: f'[{{"start":{item},"end":99,"label":null}}]',
     }
     for job_id, truth in truths.items():
         assert (
@@ -136,7 +134,6 @@ def test_thin_evidence_says_so(con):
     ) == [(None,)]
     reasons = rows(con, "select job_id, reason from job_agreement where alpha is null order by 1")
     assert reasons == [
-        ("boxes", "vectors"),
         ("one class", "one_class"),
         ("single", "one_contributor_an_item"),
     ]
@@ -246,8 +243,13 @@ def test_the_replay_follows_the_rule_round_by_round(tmp_path):
     assert share == pytest.approx((rates[-1] < 0.7).mean()) != 0
 
 
-def test_row_order_changes_nothing(con, tmp_path):
-    again = build_labels(tmp_path, LABELS[::-1])
+def test_neither_row_order_nor_a_job_that_is_set_aside_changes_anything(con, tmp_path):
+    large = [{"job_id": "large", "item_id": 0, "contributor_id": 0, "label": "a"}] * 30_001
+    again = build_labels(tmp_path, large + LABELS[::-1], max_job_labels=30_000)
+    too_large = (
+        "select job_id, count(*) from rejected_labels where reason = 'job_too_large' group by 1"
+    )
+    assert rows(again, too_large) == [("large", 30_001)]
     for table in (
         "item_labels",
         "contributor_quality",
@@ -262,75 +264,3 @@ def test_row_order_changes_nothing(con, tmp_path):
 def test_labels_alone_make_a_report(con, folder, visit):
     succeed(BIN / "crowdcast", "report", "--db", folder / "results.duckdb")
     assert "ranked" in visit(folder / "results.html").locator("#quality").inner_text()
-
-
-def plain_dawid_skene(labels, iterations):
-    item, person, said = np.array(labels).T
-    chances = np.zeros((item.max() + 1, said.max() + 1))
-    np.add.at(chances, (item, said), 1)
-    chances /= chances.sum(axis=1, keepdims=True)
-    for _ in range(iterations):
-        confusions = np.zeros((person.max() + 1, *[said.max() + 1] * 2))
-        np.add.at(confusions, (person, said), chances[item])
-        confusions = confusions.clip(min=1e-10) / confusions.clip(min=1e-10).sum(
-            axis=1, keepdims=True
-        )
-        logs = np.tile(np.log(chances.mean(axis=0)), (len(chances), 1))
-        np.add.at(logs, item, np.log(confusions[person, said]))
-        chances = np.exp(logs) / np.exp(logs).sum(axis=1, keepdims=True)
-    return chances
-
-
-def infer(functions, labels, method):
-    given = [
-        {"item_id": f"{i:03}", "contributor_id": str(w), "label": str(y)} for i, w, y in labels
-    ]
-    return functions.execute(
-        "select crowdcast_infer_labels(?, null, ?)", [given, method]
-    ).fetchone()[0]
-
-
-@pytest.mark.parametrize("per_item", [3, 30])
-def test_dawid_skene_matches_its_textbook_form(functions, per_item):
-    labels = [
-        (i, w, noisy(i % 3, 0.25 + w / 100, 3))
-        for i in range(150)
-        for w in RNG.choice(32, per_item, replace=False)
-    ]
-    ours = [item["confidence"] for item in infer(functions, labels, "dawid_skene(7)")["items"]]
-    np.testing.assert_allclose(ours, plain_dawid_skene(labels, 7).max(axis=1), atol=1e-9)
-
-
-@given(
-    labels=st.lists(
-        st.tuples(st.integers(0, 5), st.integers(0, 4), st.integers(0, 3)), min_size=1, max_size=40
-    ),
-    method=st.sampled_from(["auto", "dawid_skene", "numeric"]),
-)
-def test_any_labels_get_an_answer_within_their_range(functions, labels, method):
-    verdict = infer(functions, labels, method)
-    assert len(verdict["items"]) == len({item for item, *_ in labels})
-    for item in verdict["items"]:
-        assert -1 <= float(item["label"]) <= 4
-        assert item["confidence"] is None or 0 <= item["confidence"] <= 1 + 1e-9
-    assert verdict == infer(functions, labels[::-1], method)
-
-
-def test_a_job_with_too_many_labels_is_set_aside_and_the_others_are_answered(tmp_path):
-    labels = [
-        {"job_id": job_id, "item_id": number, "contributor_id": "c1", "label": "yes"}
-        for job_id, size in {"fits": 3, "large": 4}.items()
-        for number in range(size)
-    ]
-    con = build(
-        tmp_path,
-        None,
-        None,
-        "--labels",
-        write_csv(tmp_path / "labels.csv", labels),
-        max_job_labels=3,
-    )
-    assert rows(con, "select job_id, count(*) from item_labels group by 1") == [("fits", 3)]
-    assert (
-        rows(con, "select job_id, reason from rejected_labels") == [("large", "job_too_large")] * 4
-    )

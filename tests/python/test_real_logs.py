@@ -58,3 +58,16 @@ def test_a_real_export_gives_its_true_counts(exports, expected):
             pytest.approx(float(expected["total_work_seconds"] or 0), rel=1e-3),
         )
     ]
+
+
+def test_the_ranking_of_real_votes_matches_the_published_one(functions):
+    pairs = SHARED / "pairs"
+    query = f"""
+        with ranked as (
+            select unnest(crowdcast_rank_candidates(list((contributor_id, left_id, right_id, label, false, 1))).candidates, recursive := true)
+            from '{pairs}/llmfao.parquet'
+        )
+        select count(*), max(abs(unweighted_score / theirs - 1))
+        from ranked join read_csv('{pairs}/llmfao-bradley-terry.csv') as oracle(candidate_id, theirs) using (candidate_id)
+    """
+    assert rows(functions, query) == [(59, pytest.approx(0, abs=0.002))]

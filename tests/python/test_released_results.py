@@ -24,7 +24,7 @@ OWN_OBJECTS = (
 
 def released_file(folder):
     path = folder / "results.duckdb"
-    path.write_bytes(lzma.decompress((ROOT / "tests/released/format-1.duckdb.xz").read_bytes()))
+    path.write_bytes(lzma.decompress((ROOT / "tests/released/format-1.xz").read_bytes()))
     return path
 
 

@@ -3,9 +3,11 @@
 from crowdcast.inputs.formats.common import (
     FieldMap,
     Format,
+    as_answers,
     as_label,
     as_text,
     column,
+    is_true,
     job_from_file_name,
     varying,
 )
@@ -52,6 +54,9 @@ def _fields(table: Table) -> FieldMap:
         ),
         "label": as_label({name: answers[name] for name in gold or answers}),
         "gold_label": as_label(gold),
+        "answers": as_answers(answers),
+        "gold_answers": as_answers(gold),
+        "review_status": f"case when {is_true(column(table, '_tainted'))} then 'rejected' end",
     }
 
 

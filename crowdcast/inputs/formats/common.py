@@ -52,14 +52,19 @@ def prefixed(table: Table, prefix: str) -> dict[str, Field]:
 
 def as_label(answers: dict[str, Field]) -> str | None:
     """One question's answer as it is; several as a JSON object of those that were answered."""
-    values = {
-        name: f"nullif(nullif({field.text}, ''), '{{}}')" for name, field in sorted(answers.items())
-    }
-    if len(values) <= 1:
-        return next(iter(values.values()), None)
-    entries = ", ".join(f"({literal(name)}, {value})" for name, value in values.items())
-    answered = f"list_filter([{entries}], lambda entry: entry[2] is not null)"
-    return f"nullif(to_json(map_from_entries({answered}))::varchar, '{{}}')"
+    if len(answers) == 1:
+        return _answer(*answers.values())
+    return as_answers(answers) and f"nullif({as_answers(answers)}, '{{}}')"
+
+
+def as_answers(answers: dict[str, Field]) -> str | None:
+    entries = [f"({literal(name)}, {_answer(field)})" for name, field in sorted(answers.items())]
+    answered = f"list_filter([{', '.join(entries)}], lambda entry: entry[2] is not null)"
+    return f"to_json(map_from_entries({answered}))::varchar" if answers else None
+
+
+def _answer(field: Field) -> str:
+    return f"nullif(nullif({field.text}, ''), '{{}}')"
 
 
 def as_text(inputs: dict[str, Field]) -> str | None:
@@ -79,22 +84,32 @@ def reading_matter(values: str) -> str:
 
 
 def varying(table: Table, item: str, candidates: Sequence[Field]) -> list[Field]:
-    """Answers differ between the contributors of one item, and inputs never do."""
+    """Answers differ between the contributors of one item. An input seldom does, and is its own."""
     if not candidates:
         return []
-    differs = ", ".join(
-        f"min(hash({field.sql})) != max(hash({field.sql})) as d{number}"
+    by_item = ", ".join(
+        f"min(hash({field.sql})) as low{number}, max(hash({field.sql})) as high{number}"
         for number, field in enumerate(candidates)
     )
-    (flags,) = table.run(
+    measures = ", ".join(
+        f"(count_if(low{number} != high{number}), count(distinct low{number}))"
+        for number in range(len(candidates))
+    )
+    ((n_items, n_repeated, found),) = table.run(
         lambda scan: (
             f"""
-            select bool_or(columns(* exclude item))
-            from (select {item} as item, {differs} from {scan} where row_fault is null group by 1)
+            select count(*), count_if(n_rows > 1), [{measures}]
+            from (select count(*) as n_rows, {by_item} from {scan} where row_fault is null group by {item})
         """
         )
     )
-    return [field for field, flag in zip(candidates, flags, strict=True) if flag]
+    differing = [(field, *each) for field, each in zip(candidates, found, strict=True) if each[0]]
+    answers = [
+        field
+        for field, n_differing, n_values in differing
+        if n_differing > max(n_repeated / 10, 1) or n_values <= n_items / 2
+    ]
+    return answers or [field for field, *_ in differing]
 
 
 def job_from_file_name(table: Table, pattern: str = "$^") -> str:

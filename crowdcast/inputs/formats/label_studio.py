@@ -3,6 +3,7 @@
 from crowdcast.inputs.formats.common import (
     FieldMap,
     Format,
+    as_answers,
     as_label,
     as_text,
     column,
@@ -65,6 +66,10 @@ def _nested_fields(table: Table) -> FieldMap:
         when len({values}) = 1 and json_exists({values}[1], '$.rating') then {values}[1] ->> '$.rating'
         when len({values}) > 0 then to_json({values})::varchar
     end"""
+    answers = f"""case
+        when len({values}) = 0 then '{{}}'
+        when json_exists(annotation, '$.result[0].from_name') then {annotation("result")}
+    end"""
     return {
         "job_id": column(table, "project"),
         "file_job_id": job_from_file_name(table, _PROJECT_IN_NAME),
@@ -80,6 +85,13 @@ def _nested_fields(table: Table) -> FieldMap:
         ),
         "label": label,
         "gold_label": f"case when {is_true(annotation('ground_truth'))} then {label} end",
+        "answers": answers,
+        "gold_answers": f"case when {is_true(annotation('ground_truth'))} then {answers} end",
+        "review_status": f"""case
+            when {annotation("last_action")} is not null then {annotation("last_action")}
+            else case {annotation("reviews[#-1].accepted")} when 'true' then 'accepted' when 'false' then 'rejected' end
+        end""",
+        "reviewed_at": annotation("reviews[#-1].created_at"),
         "skipped": is_true(annotation("was_cancelled")),
         "untouched_items": "untouched_items::varchar",
     }
@@ -105,6 +117,7 @@ def _flat_fields(table: Table) -> FieldMap:
         "time_on_task_ms": column(table, "lead_time"),
         "text_content": as_text({field.name: field for field in text}),
         "label": as_label({field.name: field for field in answers}),
+        "answers": as_answers({field.name: field for field in answers}),
         "skipped": f"{task} is null or {is_true(column(table, 'was_cancelled'))}",
     }
 

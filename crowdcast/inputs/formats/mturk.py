@@ -3,6 +3,7 @@
 from crowdcast.inputs.formats.common import (
     FieldMap,
     Format,
+    as_answers,
     as_label,
     as_text,
     column,
@@ -26,6 +27,9 @@ def _fields(table: Table) -> FieldMap:
         "time_on_task_ms": column(table, "WorkTimeInSeconds"),
         "text_content": as_text(prefixed(table, "Input")),
         "label": as_label(prefixed(table, "Answer")),
+        "answers": as_answers(prefixed(table, "Answer")),
+        "review_status": column(table, "AssignmentStatus"),
+        "reviewed_at": first_of(column(table, "ApprovalTime"), column(table, "RejectionTime")),
         "reward": column(table, "Reward"),
         # The command line tools also list HITs that nobody has taken.
         "skipped": f"{column(table, 'AssignmentId')} is null and {column(table, 'WorkerId')} is null",

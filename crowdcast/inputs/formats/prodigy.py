@@ -19,6 +19,7 @@ def _fields(table: Table) -> FieldMap:
         parts("spans", "start", "end", "label"),
         parts("relations", "head", "child", "label"),
     )
+    audio = parts("audio_spans", "start", "end", "label")
     marked = (
         f"json_object('spans', {spans}, 'relations', {relations})"
         if spans and relations
@@ -29,7 +30,26 @@ def _fields(table: Table) -> FieldMap:
     when = column(table, "_timestamp")
     view = column(table, "_view_id") or "null"
     is_binary = f"coalesce({view} in ('classification', 'ner', 'pos', 'dep'), false)"
-    written = (f"{chosen}::varchar", marked and f"{marked}::varchar", column(table, "user_input"))
+    written = (
+        f"{chosen}::varchar",
+        marked and f"{marked}::varchar",
+        audio and f"{audio}::varchar",
+        column(table, "user_input"),
+    )
+
+    def drawn(name: str, *views: str) -> str:
+        """Where the view is for marking, a missing list means that nothing was marked."""
+        found = f"try_cast({column(table, name) or 'null'}::varchar as json)"
+        return (
+            f"'{name}', coalesce({found}, case when {view} in {(*views, '')} then '[]'::json end)"
+        )
+
+    answers = f"""json_object(
+        'accept', case when {view} = 'choice' or json_array_length({chosen}) > 0 then {chosen} end,
+        {drawn("spans", "ner_manual", "spans_manual", "image_manual")},
+        {drawn("audio_spans", "audio_manual")},
+        'relations', {relations or "null"}, 'user_input', {column(table, "user_input") or "null"}
+    )"""
     return {
         "file_job_id": job_from_file_name(table),
         "task_id": when and f"concat_ws('/', {question}, {who or 'null'}, {when})",
@@ -42,6 +62,10 @@ def _fields(table: Table) -> FieldMap:
             when {answer} != 'accept' or {is_binary} then {answer}
             when json_array_length({chosen}) = 1 then {chosen} ->> '$[0]'
             else {first_of(*written, answer)}
+        end""",
+        "answers": f"""case
+            when {answer} = 'accept' and not {is_binary}
+                then nullif(json_merge_patch('{{}}', {answers})::varchar, '{{}}')
         end""",
         "skipped": f"{answer} = 'ignore'",
     }

@@ -3,6 +3,7 @@
 from crowdcast.inputs.formats.common import (
     FieldMap,
     Format,
+    as_answers,
     as_label,
     as_text,
     column,
@@ -33,6 +34,10 @@ def _fields(table: Table) -> FieldMap:
         "text_content": as_text(inputs),
         "label": as_label(prefixed(table, "OUTPUT")),
         "gold_label": as_label(prefixed(table, "GOLDEN")),
+        "answers": as_answers(prefixed(table, "OUTPUT")),
+        "gold_answers": as_answers(prefixed(table, "GOLDEN")),
+        "review_status": assignment("status"),
+        "reviewed_at": first_of(assignment("accepted"), assignment("rejected")),
         "reward": assignment("reward"),
         "skipped": f"upper(trim({assignment('status') or 'null'})) in ('EXPIRED', 'SKIPPED', 'ACTIVE')",
     }

@@ -25,6 +25,7 @@ def _fields(table: Table) -> FieldMap:
     label = f"""case len({values})
         when 0 then null when 1 then {values}[1] ->> '$' else to_json({values})::varchar
     end"""
+    answers = f"nullif({parsed('annotations')}::varchar, '[]')"
     subject = f"json_extract_string({parsed('subject_data')}, '$.*.*')"
     return {
         "job_id": column(table, "workflow_id"),
@@ -40,6 +41,8 @@ def _fields(table: Table) -> FieldMap:
         ),
         "label": label,
         "gold_label": f"case when {is_true(column(table, 'gold_standard'))} then {label} end",
+        "answers": answers,
+        "gold_answers": f"case when {is_true(column(table, 'gold_standard'))} then {answers} end",
         "job_title": column(table, "workflow_name"),
     }
 

@@ -17,10 +17,6 @@ models:
     description: >-
       One row per job and hour with work: the longest plausible duration, and the mean that
       replaces an implausible one. Both use only that hour and earlier ones.
-  - name: core_crowdcast__label_rows
-    description: One row per given label, from the labels input or else from tasks, and why it is not used.
-  - name: core_crowdcast__event_rows
-    description: One row per given event, and why it is not used.
   - name: core_crowdcast__contributor_job_hours
     description: One row per job, hour and contributor with work, with its totals.
   - name: core_crowdcast__active_hours

@@ -16,6 +16,8 @@ screened as (
         tasks.row_id,
         tasks.job_id,
         tasks.task_id,
+        tasks.contributor_id,
+        tasks.submitted_at,
         {{ crowdcast.hour_of('tasks.submitted_at') }} as hour_at,
         case
             when tasks.row_fault is not null then 'malformed_row'
@@ -39,6 +41,9 @@ active_hours as (
         job_id,
         hour_at,
         count(*) as n_tasks,
+        -- Overlapping exports repeat a row, and copies are only removed below.
+        min(submitted_at) = max(submitted_at)
+        and min(coalesce(task_id, contributor_id)) = max(coalesce(task_id, contributor_id)) as is_one_task,
         lag(hour_at) over (partition by job_id order by hour_at) as previous_hour_at
     from screened
     where reason is null
@@ -51,7 +56,7 @@ log_hours as (
     select
         hour_at,
         {{ crowdcast.hours_between('lag(hour_at) over (order by hour_at)', 'hour_at') }} as silent_hours,
-        sum(sum(n_tasks)) over (order by hour_at desc) as n_from_here,
+        sum(sum(case when is_one_task then 1 else n_tasks end)) over (order by hour_at desc) as n_from_here,
         sum(sum(n_tasks)) over () as n_tasks
     from active_hours
     group by hour_at

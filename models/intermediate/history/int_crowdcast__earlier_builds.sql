@@ -135,6 +135,8 @@ select
     built_at,
     case when input_name = 'tasks' then subject_id end as job_id,
     is_same_subject as is_same_job,
-    bool_and(is_same_input) over (partition by built_at) as is_same_work,
+    -- Backtests pool their jobs, so one that is plainly other work spoils them.
+    bool_and(is_same_input and (is_same_subject or input_name != 'tasks' or n_sought < 3))
+        over (partition by built_at) as is_same_work,
     n_later as n_later_landmarks
 from judged

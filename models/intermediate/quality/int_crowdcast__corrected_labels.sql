@@ -5,10 +5,11 @@ with votes as (
 
     select
         votes.*,
-        kinds.kind
-    from {{ ref('int_crowdcast__votes') }} as votes
-    inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id
-    where votes.job_id in (select gold.job_id from {{ ref('int_crowdcast__gold_folds') }} as gold)
+        questions.has_classes,
+        questions.is_averaged
+    from {{ ref('core_crowdcast__votes') }} as votes
+    inner join {{ ref('core_crowdcast__questions') }} as questions on votes.question_id = questions.question_id
+    where votes.question_id in (select gold.question_id from {{ ref('int_crowdcast__gold_folds') }} as gold)
 
 ),
 
@@ -22,23 +23,23 @@ gold as (
 on_gold as (
 
     select
-        votes.job_id,
+        votes.question_id,
         gold.fold,
-        votes.kind,
+        votes.is_averaged,
         votes.contributor_id,
         votes.label as said,
         gold.label as truth,
         count(*) as n_labels
     from votes
-    inner join gold on votes.job_id = gold.job_id and votes.item_id = gold.item_id
-    group by votes.job_id, gold.fold, votes.kind, votes.contributor_id, votes.label, gold.label
+    inner join gold on votes.question_id = gold.question_id and votes.item_id = gold.item_id
+    group by votes.question_id, gold.fold, votes.is_averaged, votes.contributor_id, votes.label, gold.label
 
 ),
 
 gold_folds as (
 
     select distinct
-        job_id,
+        question_id,
         fold
     from gold
 
@@ -47,38 +48,59 @@ gold_folds as (
 used as (
 
     select distinct
-        job_id,
+        question_id,
         label
     from votes
-    where kind = 'categories'
+    where has_classes
 
 ),
 
 classes as (
 
     select
-        used.job_id,
+        used.question_id,
         folds.fold,
         used.label as truth,
-        count(*) over (partition by used.job_id, folds.fold) as n_classes,
+        count(*) over (partition by used.question_id, folds.fold) as n_classes,
         1 + count(gold.item_id) as prior_count
     from used
-    inner join gold_folds as folds on used.job_id = folds.job_id
-    left join gold on used.job_id = gold.job_id and folds.fold = gold.fold and used.label = gold.label
-    group by used.job_id, folds.fold, used.label
+    inner join gold_folds as folds on used.question_id = folds.question_id
+    left join gold on used.question_id = gold.question_id and folds.fold = gold.fold and used.label = gold.label
+    group by used.question_id, folds.fold, used.label
+
+),
+
+-- Among many classes, only those that someone gave to an item compete for it.
+contenders as (
+
+    select
+        votes.question_id,
+        votes.item_id,
+        votes.label
+    from votes
+
+    union distinct
+
+    select
+        votes.question_id,
+        votes.item_id,
+        classes.truth as label
+    from votes
+    inner join classes on votes.question_id = classes.question_id
+    where classes.n_classes <= 12 and classes.fold = 0
 
 ),
 
 seen as (
 
     select
-        job_id,
+        question_id,
         fold,
         contributor_id,
         truth,
         sum(n_labels) as n_labels
     from on_gold
-    group by job_id, fold, contributor_id, truth
+    group by question_id, fold, contributor_id, truth
 
 ),
 
@@ -86,7 +108,7 @@ seen as (
 class_scores as (
 
     select
-        votes.job_id,
+        votes.question_id,
         classes.fold,
         votes.item_id,
         classes.truth as label,
@@ -95,55 +117,56 @@ class_scores as (
             / (coalesce(seen.n_labels, 0) + classes.n_classes + 2)
         ))) / 1e6 as score
     from votes
-    inner join classes on votes.job_id = classes.job_id
+    inner join contenders on votes.question_id = contenders.question_id and votes.item_id = contenders.item_id
+    inner join classes on votes.question_id = classes.question_id and contenders.label = classes.truth
     left join seen
         on
-            votes.job_id = seen.job_id and classes.fold = seen.fold
+            votes.question_id = seen.question_id and classes.fold = seen.fold
             and votes.contributor_id = seen.contributor_id and classes.truth = seen.truth
     left join on_gold
         on
-            votes.job_id = on_gold.job_id and classes.fold = on_gold.fold
+            votes.question_id = on_gold.question_id and classes.fold = on_gold.fold
             and votes.contributor_id = on_gold.contributor_id
             and classes.truth = on_gold.truth and votes.label = on_gold.said
-    group by votes.job_id, classes.fold, votes.item_id, classes.truth
+    group by votes.question_id, classes.fold, votes.item_id, classes.truth
 
 ),
 
 offsets as (
 
     select
-        job_id,
+        question_id,
         fold,
         contributor_id,
         sum(n_labels * (try_cast(said as double) - try_cast(truth as double))) / (sum(n_labels) + 2)
             as rating_offset
     from on_gold
-    where kind = 'ratings'
-    group by job_id, fold, contributor_id
+    where is_averaged
+    group by question_id, fold, contributor_id
 
 ),
 
 rated_folds as (
 
     select distinct
-        job_id,
+        question_id,
         fold
     from offsets
 
 )
 
 select
-    job_id,
+    question_id,
     fold,
     item_id,
     min_by(label, (-score, label)) as label
 from class_scores
-group by job_id, fold, item_id
+group by question_id, fold, item_id
 
 union all
 
 select
-    votes.job_id,
+    votes.question_id,
     folds.fold,
     votes.item_id,
     {{ crowdcast.rating_text(
@@ -152,9 +175,9 @@ select
     ) }} as label
 from votes
 inner join rated_folds as folds
-    on votes.job_id = folds.job_id
+    on votes.question_id = folds.question_id
 left join offsets
     on
-        votes.job_id = offsets.job_id and folds.fold = offsets.fold
+        votes.question_id = offsets.question_id and folds.fold = offsets.fold
         and votes.contributor_id = offsets.contributor_id
-group by votes.job_id, folds.fold, votes.item_id
+group by votes.question_id, folds.fold, votes.item_id

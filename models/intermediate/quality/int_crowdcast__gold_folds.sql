@@ -3,15 +3,14 @@
 with expert_votes as (
 
     select
-        job_id,
+        question_id,
         item_id,
-        kind,
+        is_averaged,
         label,
         count(*) as n_experts,
-        rank() over (partition by job_id, item_id order by count(*) desc) as place
+        rank() over (partition by question_id, item_id order by count(*) desc) as place
     from {{ ref('int_crowdcast__expert_labels') }}
-    where label is not null and kind is not null and item_id is not null
-    group by job_id, item_id, kind, label
+    group by question_id, item_id, is_averaged, label
 
 ),
 
@@ -19,17 +18,19 @@ with expert_votes as (
 gold as (
 
     select
-        job_id,
+        question_id,
         item_id,
         case
-            when kind = 'ratings'
-                then cast(round(sum(n_experts * try_cast(label as double)) / sum(n_experts), 9) as string)
+            when is_averaged and count(*) > 1
+                then {{ crowdcast.rating_text(
+                    'sum(n_experts * try_cast(label as double)) / sum(n_experts)'
+                ) }}
             when count(case when place = 1 then 1 end) = 1
                 then max(case when place = 1 then label end)
         end as label,
-        1 + row_number() over (partition by job_id order by {{ crowdcast.shuffled(['item_id']) }}) % 2 as half
+        1 + row_number() over (partition by question_id order by {{ crowdcast.shuffled(['item_id']) }}) % 2 as half
     from expert_votes
-    group by job_id, item_id, kind
+    group by question_id, item_id, is_averaged
 
 ),
 
@@ -45,7 +46,7 @@ folds as (
 
 -- Fold 0 knows all the gold and gives the answers. Folds 1 and 2 each hide half, to be scored on.
 select
-    job_id,
+    question_id,
     fold,
     item_id,
     label,

@@ -1,8 +1,8 @@
 {{ config(enabled=crowdcast.has_labels()) }}
 
-with kinds as (
+with questions as (
 
-    select * from {{ ref('crowdcast__label_kinds') }}
+    select * from {{ ref('core_crowdcast__questions') }}
 
 ),
 
@@ -15,7 +15,7 @@ tallies as (
 fitted as (
 
     select
-        job_id,
+        question_id,
         'auto' as label_method,
         fold,
         {{ crowdcast.explode('(verdict).items') }} as item
@@ -24,7 +24,7 @@ fitted as (
     union all
 
     select
-        job_id,
+        question_id,
         'dawid_skene' as label_method,
         0 as fold,
         {{ crowdcast.explode('(verdict).items') }} as item
@@ -35,23 +35,23 @@ fitted as (
 weighted_tallies as (
 
     select
-        votes.job_id,
+        votes.question_id,
         weights.label_method,
         weights.fold,
         votes.item_id,
         votes.label,
         sum(votes.weight * weights.trust) as score
-    from {{ ref('int_crowdcast__votes') }} as votes
-    inner join kinds on votes.job_id = kinds.job_id
+    from {{ ref('core_crowdcast__votes') }} as votes
+    inner join questions on votes.question_id = questions.question_id
     inner join {{ ref('int_crowdcast__vote_weights') }} as weights
-        on votes.job_id = weights.job_id and votes.contributor_id = weights.contributor_id
-    where kinds.kind in ('categories', 'free_text')
-    group by votes.job_id, weights.label_method, weights.fold, votes.item_id, votes.label
+        on votes.question_id = weights.question_id and votes.contributor_id = weights.contributor_id
+    where questions.is_voted
+    group by votes.question_id, weights.label_method, weights.fold, votes.item_id, votes.label
 
 )
 
 select
-    job_id,
+    question_id,
     label_method,
     fold,
     (item).item_id as item_id,
@@ -62,37 +62,37 @@ union all
 
 -- A tie goes to the label that sorts first.
 select
-    tallies.job_id,
-    case when kinds.kind = 'ratings' then 'mean' else 'majority_vote' end as label_method,
+    tallies.question_id,
+    case when questions.is_averaged then 'mean' else 'majority_vote' end as label_method,
     0 as fold,
     tallies.item_id,
     case
-        when kinds.kind = 'ratings'
+        when questions.is_averaged
             then {{ crowdcast.rating_text(
                 'sum(tallies.weight * try_cast(tallies.label as double)) / sum(tallies.weight)'
             ) }}
         else min(case when tallies.is_leader then tallies.label end)
     end as label
 from tallies
-inner join kinds on tallies.job_id = kinds.job_id
-where kinds.kind != 'vectors'
-group by tallies.job_id, kinds.kind, tallies.item_id
+inner join questions on tallies.question_id = questions.question_id
+where questions.is_voted or questions.is_averaged
+group by tallies.question_id, questions.is_averaged, tallies.item_id
 
 union all
 
 select
-    job_id,
+    question_id,
     label_method,
     fold,
     item_id,
     min_by(label, (-score, label)) as label
 from weighted_tallies
-group by job_id, label_method, fold, item_id
+group by question_id, label_method, fold, item_id
 
 union all
 
 select
-    job_id,
+    question_id,
     'bias_corrected' as label_method,
     fold,
     item_id,

@@ -9,21 +9,20 @@
 with rounds as (
 
     select
-        votes.job_id,
+        questions.job_id,
         votes.contributor_id,
         cast(tallies.is_leader as integer) as agreed,
         row_number() over (
-            partition by votes.job_id order by {{ crowdcast.arrival_order('votes') }}
+            partition by questions.job_id order by {{ crowdcast.arrival_order('votes') }}
         ) as place_in_job
-    from {{ ref('int_crowdcast__votes') }} as votes
+    from {{ ref('core_crowdcast__votes') }} as votes
     inner join {{ ref('int_crowdcast__tallies') }} as tallies
         on
-            votes.job_id = tallies.job_id and votes.item_id = tallies.item_id
+            votes.question_id = tallies.question_id and votes.item_id = tallies.item_id
             and votes.label = tallies.label
-    inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id
-    where
-        tallies.n_contributors >= 3 and tallies.n_leaders = 1
-        and kinds.kind in ('categories', 'free_text')
+    inner join {{ ref('core_crowdcast__questions') }} as questions
+        on votes.question_id = questions.question_id
+    where tallies.n_contributors >= 3 and tallies.n_leaders = 1 and questions.is_right_or_wrong
 
 ),
 

@@ -4,14 +4,14 @@
 -- or with experts. Everyone starts with two labels at the job's mean agreement.
 with votes as (
 
-    select * from {{ ref('int_crowdcast__votes') }}
+    select * from {{ ref('core_crowdcast__votes') }}
 
 ),
 
 with_peers as (
 
     select
-        votes.job_id,
+        votes.question_id,
         votes.contributor_id,
         count(*) as n_labels,
         count(case when tallies.n_contributors > 1 then 1 end) as n_compared,
@@ -21,32 +21,32 @@ with_peers as (
     from votes
     inner join {{ ref('int_crowdcast__tallies') }} as tallies
         on
-            votes.job_id = tallies.job_id and votes.item_id = tallies.item_id
+            votes.question_id = tallies.question_id and votes.item_id = tallies.item_id
             and votes.label = tallies.label
-    group by votes.job_id, votes.contributor_id
+    group by votes.question_id, votes.contributor_id
 
 ),
 
 with_experts as (
 
     select
-        votes.job_id,
+        votes.question_id,
         votes.contributor_id,
         gold.fold,
         count(*) as n_compared,
         count(case when votes.label = gold.label then 1 end) as n_agreed
     from votes
     inner join {{ ref('int_crowdcast__gold_folds') }} as gold
-        on votes.job_id = gold.job_id and votes.item_id = gold.item_id
+        on votes.question_id = gold.question_id and votes.item_id = gold.item_id
     where gold.is_known
-    group by votes.job_id, votes.contributor_id, gold.fold
+    group by votes.question_id, votes.contributor_id, gold.fold
 
 ),
 
 folds as (
 
     select distinct
-        job_id,
+        question_id,
         fold
     from with_experts
 
@@ -55,7 +55,7 @@ folds as (
 agreements as (
 
     select
-        job_id,
+        question_id,
         contributor_id,
         'weighted_by_peers' as label_method,
         0 as fold,
@@ -67,7 +67,7 @@ agreements as (
     union all
 
     select
-        with_peers.job_id,
+        with_peers.question_id,
         with_peers.contributor_id,
         'weighted_by_experts' as label_method,
         folds.fold,
@@ -76,10 +76,10 @@ agreements as (
         coalesce(with_experts.n_agreed, 0) as n_agreed
     from with_peers
     inner join folds
-        on with_peers.job_id = folds.job_id
+        on with_peers.question_id = folds.question_id
     left join with_experts
         on
-            with_peers.job_id = with_experts.job_id and folds.fold = with_experts.fold
+            with_peers.question_id = with_experts.question_id and folds.fold = with_experts.fold
             and with_peers.contributor_id = with_experts.contributor_id
 
 )
@@ -91,4 +91,4 @@ select
         / (n_compared + 2)
     ) as bigint) as trust
 from agreements
-window job as (partition by job_id, label_method, fold)
+window job as (partition by question_id, label_method, fold)

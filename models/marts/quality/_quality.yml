@@ -1,17 +1,61 @@
 models:
   - name: crowdcast__item_labels
-    description: One row per job and item, with the answer to use.
+    description: One row per job, item and question, with the answer to use.
     data_tests:
       - crowdcast.crowdcast_key:
-          arguments: {columns: [job_id, item_id]}
+          arguments: {columns: [job_id, item_id, question]}
     columns:
       - &job_id {name: job_id, description: "The job's id, as text."}
       - &item_id {name: item_id, description: "The item's id, as text."}
-      - &label {name: label, description: "The answer; for ratings a number, and for vectors a list."}
-      - {name: confidence, description: "The chance that it is right; for numbers, within a quarter of the labels' deviation."}
+      - &label {name: label, description: "The answer in its commonest spelling; JSON for sets, spans, regions and boxes."}
+      - {name: confidence, description: "The chance that it is right; for numbers, within a quarter of the labels' deviation; for spans, the F1 to expect."}
       - {name: needs_more_labels, description: "Whether confidence is unknown, or under crowdcast_label_confidence."}
       - {name: basis, description: "gold, contributors, one_contributor, tie or nothing_to_compare."}
-      - &n_labels {name: n_labels, description: Labels given.}
+      - &n_labels {name: n_labels, description: Labels that vote.}
+      - &question {name: question, description: "The question's name; `label` where the input names none."}
+      - {name: mean_rating, description: "For a scale or a number, the mean with each rater's harshness taken out."}
+      - {name: left_id, description: "For a comparison, the candidate that `left` means."}
+      - {name: right_id, description: The one that `right` means.}
+
+  - name: crowdcast__item_spans
+    description: One row per span that the contributors agree on.
+    columns:
+      - *job_id
+      - *item_id
+      - *question
+      - {name: span_start, description: "Its first character, counted from 0."}
+      - {name: span_end, description: The character after its last.}
+      - {name: label, description: Its class.}
+      - {name: confidence, description: "The chance that it is right; for loose passages, the mean over its words."}
+
+  - name: crowdcast__candidate_ranking
+    description: One row per job, question and candidate of its comparisons.
+    columns:
+      - *job_id
+      - *question
+      - {name: candidate_id, description: The candidate.}
+      - {name: rank, description: Its place by score; 1 is best.}
+      - {name: score, description: "Its Bradley-Terry score. Scores add up to 1, and a beats b with the chance a / (a + b)."}
+      - {name: score_lower, description: The low end of its 95% interval.}
+      - {name: score_upper, description: The high end of its 95% interval.}
+      - {name: unweighted_score, description: The score when every contributor counts alike.}
+      - {name: win_rate, description: The share of its comparisons that it won. A tie is half a win.}
+      - {name: n_comparisons, description: Votes on a pair that it is in.}
+
+  - name: crowdcast__label_kinds
+    description: One row per job and question, saying how its answers are read.
+    columns:
+      - *job_id
+      - &kind
+        name: kind
+        description: >-
+          categories, free_text, exact, scale, ratings, vectors, sets, spans, regions, boxes,
+          comparisons or comments; for a whole job, also several.
+      - &n_items {name: n_items, description: Items counted.}
+      - *n_labels
+      - {name: n_values, description: Different answers.}
+      - {name: n_dimensions, description: "For vectors, the length of each."}
+      - *question
 
   - name: crowdcast__contributor_quality
     description: One row per job and contributor, with how far to trust them.
@@ -22,27 +66,31 @@ models:
       - *job_id
       - &contributor_id {name: contributor_id, description: "The contributor's id, as text."}
       - *n_labels
-      - {name: n_checked, description: Items on which gold or another contributor could check them.}
-      - {name: accuracy, description: "The expected share of those that they got right; for numbers, within two usual deviations."}
+      - {name: n_checked, description: Answers that gold or another contributor could check.}
+      - {name: accuracy, description: "The share of those that they are expected to have right; F1 for sets and marks, with part credit on scales."}
       - {name: accuracy_lower, description: The low end of its 95% interval.}
       - {name: accuracy_upper, description: The high end of its 95% interval.}
-      - {name: is_unreliable, description: "Whether, after ten checks or more, even the high end is ten points under the job's accuracy."}
-      - {name: bias, description: "For classes, the share of their labels that wrongly go to one class; for numbers, their mean offset."}
-      - {name: bias_toward, description: That class.}
+      - {name: is_unreliable, description: Whether the verdict is unreliable.}
+      - {name: bias, description: "For classes, the share of their labels that wrongly go to one class; for numbers and scales, their mean offset; for comparisons, how much over half the time they favour one side."}
+      - {name: bias_toward, description: That class or side.}
       - {name: deviation, description: "For numbers, the spread of their errors."}
       - {name: peer_agreement, description: How often the others on an item gave the same label.}
       - {name: expert_agreement, description: How often they gave the gold label.}
+      - {name: reliability, description: "For comparisons, how sharply they tell strong from weak. 1 is usual, and 0 is chance."}
+      - {name: usual_accuracy, description: What the others scored on the same items.}
+      - {name: verdict, description: "reliable, unreliable or unclear."}
+      - &why {name: reason, description: "The verdict's grounds, as a sentence."}
 
   - name: crowdcast__job_quality
     description: One row per job with labels, joining its quality to its forecast.
     columns:
       - *job_id
-      - &kind {name: kind, description: "categories, ratings, vectors or free_text."}
-      - &n_items {name: n_items, description: Items counted.}
+      - *kind
+      - *n_items
       - {name: n_contributors, description: People who gave a label.}
       - {name: accuracy, description: The share of labels that are expected to be right.}
       - {name: n_unreliable, description: Contributors who are unreliable.}
-      - {name: n_to_replace, description: Contributors whom the replacement rule would remove.}
+      - {name: n_to_replace, description: The same people.}
       - {name: labels_share_to_replace, description: Their share of all labels.}
       - {name: throughput_share_to_replace, description: Their share of the last day of work. Null without a task log.}
       - {name: forecast_tasks_to_replace, description: That share of the tasks forecast over the horizon.}
@@ -59,7 +107,8 @@ models:
       - *job_id
       - *item_id
       - *contributor_id
-      - {name: label, description: The label as given.}
+      - {name: label, description: The label.}
+      - *question
 
   - name: crowdcast__item_labels_by_method
     description: One row per job, item and method, with that method's answer.
@@ -68,6 +117,7 @@ models:
       - *item_id
       - &label_method {name: label_method, description: "auto, majority_vote, mean, weighted_by_peers, weighted_by_experts, bias_corrected or dawid_skene."}
       - *label
+      - *question
 
   - name: crowdcast__label_method_accuracy
     description: One row per job with gold and method, scored on gold that the method did not see.
@@ -75,18 +125,20 @@ models:
       - *job_id
       - *label_method
       - *n_items
-      - {name: accuracy, description: The share of items answered right.}
-      - {name: mae, description: "For ratings and vectors, the mean absolute error."}
+      - {name: accuracy, description: "The share of items answered right; for sets and marks, their mean likeness to the gold."}
+      - {name: mae, description: "For scales, ratings and vectors, the mean absolute error."}
+      - *question
 
   - name: crowdcast__job_agreement
-    description: One row per job, with how far its contributors agree on items that two or more labelled.
+    description: One row per job and question, with how far its contributors agree on items that two or more labelled.
     columns:
       - *job_id
       - *n_items
-      - {name: pairwise_agreement, description: "The share of pairs with the same label, averaged over items."}
+      - {name: pairwise_agreement, description: "The share of pairs with the same label, averaged over items; for sets and marks, their mean likeness."}
       - {name: kappa, description: Fleiss's kappa.}
-      - {name: alpha, description: "Krippendorff's alpha; interval for ratings, and otherwise nominal."}
+      - {name: alpha, description: "Krippendorff's alpha; nominal, ordinal or interval, or by likeness for sets and marks."}
       - {name: reason, description: Why a measure is null.}
+      - *question
 
   - name: crowdcast__agreement_by_votes
     description: One row per job with gold, weighting and number of votes up to 20.
@@ -96,6 +148,7 @@ models:
       - {name: n_votes, description: How many of each item's first labels vote.}
       - *n_items
       - {name: agreement, description: "How often the vote matches an expert; for ratings, their correlation."}
+      - *question
 
   - name: crowdcast__expert_equivalence
     description: One row per job with gold and weighting, with how many labels equal one expert.
@@ -105,6 +158,7 @@ models:
       - {name: expert_agreement, description: "How often two experts agree; for ratings, their correlation."}
       - {name: labels_per_expert, description: The fewest votes that agree with an expert as well as that.}
       - {name: reason, description: Why there is no such number.}
+      - *question
 
   - name: crowdcast__label_savings
     description: One row per job and confidence, replaying it with labels bought only for items below that.
@@ -114,9 +168,10 @@ models:
       - {name: share_saved, description: The share of labels that were not needed.}
       - {name: accuracy, description: "The replay's accuracy on gold, which it did not see."}
       - {name: accuracy_with_all_labels, description: The same with every label.}
+      - *question
 
   - name: crowdcast__contributor_replacement
-    description: One row per job and contributor with rounds, under the rule of Ramesh et al.
+    description: One row per job and contributor, with the verdict and their record under the rule of Ramesh et al.
     columns:
       - *job_id
       - *contributor_id
@@ -124,8 +179,9 @@ models:
       - {name: agreement, description: The share of those that sided with the leader.}
       - {name: recent_agreement, description: "The same, with older rounds fading by crowdcast_replacement_half_life."}
       - &threshold {name: threshold, description: The threshold p.}
-      - {name: should_replace, description: "Whether agreement is under it, after enough rounds."}
-      - {name: should_replace_on_recent_work, description: The same for recent_agreement.}
+      - {name: should_replace, description: Whether the verdict in contributor_quality is unreliable.}
+      - {name: should_replace_on_recent_work, description: "Whether recent_agreement is under the threshold, after enough rounds. It is a reason to look."}
+      - *why
 
   - name: crowdcast__replacement_replay
     description: One row per job and threshold, replaying its labels with contributors removed on falling under it.

@@ -7,7 +7,7 @@
 with experts as (
 
     select * from {{ ref('int_crowdcast__expert_labels') }}
-    where label is not null and kind != 'vectors'
+    where is_voted or is_averaged
 
 ),
 
@@ -15,20 +15,20 @@ with experts as (
 turns as (
 
     select
-        votes.job_id,
+        votes.question_id,
         votes.item_id,
         votes.label,
         weights.trust,
         row_number() over (
-            partition by votes.job_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
+            partition by votes.question_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
         ) as turn,
-        count(*) over (partition by votes.job_id, votes.item_id) as n_given
-    from {{ ref('int_crowdcast__votes') }} as votes
+        count(*) over (partition by votes.question_id, votes.item_id) as n_given
+    from {{ ref('core_crowdcast__votes') }} as votes
     inner join {{ ref('int_crowdcast__vote_weights') }} as weights
-        on votes.job_id = weights.job_id and votes.contributor_id = weights.contributor_id
+        on votes.question_id = weights.question_id and votes.contributor_id = weights.contributor_id
     where weights.label_method = 'weighted_by_peers' and exists (
         select 1 from experts
-        where experts.job_id = votes.job_id and experts.item_id = votes.item_id
+        where experts.question_id = votes.question_id and experts.item_id = votes.item_id
     )
 
 ),
@@ -36,7 +36,7 @@ turns as (
 tallies as (
 
     select
-        turns.job_id,
+        turns.question_id,
         turns.item_id,
         sizes.n_votes,
         schemes.is_weighted,
@@ -45,14 +45,14 @@ tallies as (
     from turns
     inner join range(1, 21) as sizes (n_votes) on sizes.n_votes between turns.turn and turns.n_given
     cross join unnest([false, true]) as schemes (is_weighted)
-    group by turns.job_id, turns.item_id, sizes.n_votes, schemes.is_weighted, turns.label
+    group by turns.question_id, turns.item_id, sizes.n_votes, schemes.is_weighted, turns.label
 
 ),
 
 answers as (
 
     select
-        job_id,
+        question_id,
         item_id,
         n_votes,
         is_weighted,
@@ -61,24 +61,26 @@ answers as (
     from (
         select
             *,
-            score = max(score) over (partition by job_id, item_id, n_votes, is_weighted) as is_leader
+            score = max(score) over (partition by question_id, item_id, n_votes, is_weighted) as is_leader
         from tallies
     ) as ranked
-    group by job_id, item_id, n_votes, is_weighted
+    group by question_id, item_id, n_votes, is_weighted
 
 )
 
 -- A tie earns its share of a point.
 select
-    answers.job_id,
+    questions.job_id,
     answers.is_weighted,
     answers.n_votes,
     count(distinct answers.item_id) as n_items,
     round(case
-        when experts.kind = 'ratings'
+        when experts.is_averaged
             then nullif(corr(answers.rating, try_cast(experts.label as double)), 'nan')
         else avg(cast(list_contains(answers.leaders, experts.label) as integer) / len(answers.leaders))
-    end, 6) as agreement
+    end, 6) as agreement,
+    questions.question
 from answers
-inner join experts on answers.job_id = experts.job_id and answers.item_id = experts.item_id
-group by answers.job_id, answers.is_weighted, answers.n_votes, experts.kind
+inner join experts on answers.question_id = experts.question_id and answers.item_id = experts.item_id
+inner join {{ ref('core_crowdcast__questions') }} as questions on answers.question_id = questions.question_id
+group by questions.job_id, questions.question, answers.is_weighted, answers.n_votes, experts.is_averaged

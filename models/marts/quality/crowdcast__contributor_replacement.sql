@@ -41,8 +41,19 @@ with_thresholds as (
 )
 
 select
-    *,
-    coalesce(n_rounds >= {{ fewest_rounds }} and agreement < threshold, false) as should_replace,
-    coalesce(n_rounds >= {{ fewest_rounds }} and recent_agreement < threshold, false)
-        as should_replace_on_recent_work
-from with_thresholds
+    verdicts.job_id,
+    verdicts.contributor_id,
+    coalesce(with_thresholds.n_rounds, 0) as n_rounds,
+    with_thresholds.agreement,
+    with_thresholds.recent_agreement,
+    with_thresholds.threshold,
+    verdicts.verdict = 'unreliable' as should_replace,
+    coalesce(
+        with_thresholds.n_rounds >= {{ fewest_rounds }}
+        and with_thresholds.recent_agreement < with_thresholds.threshold,
+        false
+    ) as should_replace_on_recent_work,
+    verdicts.reason
+from {{ ref('int_crowdcast__verdicts') }} as verdicts
+left join with_thresholds
+    on verdicts.job_id = with_thresholds.job_id and verdicts.contributor_id = with_thresholds.contributor_id

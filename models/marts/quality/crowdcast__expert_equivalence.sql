@@ -7,16 +7,16 @@
 with experts as (
 
     select * from {{ ref('int_crowdcast__expert_labels') }}
-    where label is not null and kind != 'vectors'
+    where is_voted or is_averaged
 
 ),
 
 between_experts as (
 
     select
-        experts.job_id,
+        experts.question_id,
         round(case
-            when experts.kind = 'ratings'
+            when experts.is_averaged
                 then nullif(
                     corr(try_cast(experts.label as double), try_cast(colleagues.label as double)), 'nan'
                 )
@@ -25,9 +25,9 @@ between_experts as (
     from experts
     inner join experts as colleagues
         on
-            experts.job_id = colleagues.job_id and experts.item_id = colleagues.item_id
+            experts.question_id = colleagues.question_id and experts.item_id = colleagues.item_id
             and experts.expert_id != colleagues.expert_id
-    group by experts.job_id, experts.kind
+    group by experts.question_id, experts.is_averaged
 
 ),
 
@@ -38,17 +38,24 @@ matched as (
         crowd.is_weighted,
         between_experts.agreement as expert_agreement,
         min(case when crowd.agreement >= between_experts.agreement then crowd.n_votes end)
-            as labels_per_expert
+            as labels_per_expert,
+        crowd.question
     from {{ ref('crowdcast__agreement_by_votes') }} as crowd
-    left join between_experts on crowd.job_id = between_experts.job_id
-    group by crowd.job_id, crowd.is_weighted, between_experts.agreement
+    inner join {{ ref('core_crowdcast__questions') }} as questions
+        on crowd.job_id = questions.job_id and crowd.question = questions.question
+    left join between_experts on questions.question_id = between_experts.question_id
+    group by crowd.job_id, crowd.question, crowd.is_weighted, between_experts.agreement
 
 )
 
 select
-    *,
+    job_id,
+    is_weighted,
+    expert_agreement,
+    labels_per_expert,
     case
         when expert_agreement is null then 'one_expert_an_item'
         when labels_per_expert is null then 'not_reached'
-    end as reason
+    end as reason,
+    question
 from matched

@@ -3,7 +3,7 @@
 with fitted as (
 
     select
-        job_id,
+        question_id,
         {{ crowdcast.explode('(verdict).items') }} as item
     from {{ ref('int_crowdcast__label_fits') }}
     where fold = 0
@@ -13,17 +13,29 @@ with fitted as (
 counted as (
 
     select
-        job_id,
+        question_id,
         item_id,
         cast(sum(n_labels) as bigint) as n_labels,
         max(n_contributors) as n_contributors
     from {{ ref('int_crowdcast__tallies') }}
-    group by job_id, item_id
+    group by question_id, item_id
+
+),
+
+pairs as (
+
+    select distinct
+        question_id,
+        item_id,
+        left_id,
+        right_id
+    from {{ ref('core_crowdcast__votes') }}
+    where left_id is not null
 
 )
 
 select
-    fitted.job_id,
+    questions.job_id,
     counted.item_id,
     (fitted.item).label as label,
     (fitted.item).confidence as confidence,
@@ -36,8 +48,14 @@ select
         when counted.n_contributors = 1 then 'one_contributor'
         else 'contributors'
     end as basis,
-    counted.n_labels
+    counted.n_labels,
+    questions.question,
+    (fitted.item).mean_rating as mean_rating,
+    pairs.left_id,
+    pairs.right_id
 from fitted
-inner join counted on fitted.job_id = counted.job_id and (fitted.item).item_id = counted.item_id
+inner join {{ ref('core_crowdcast__questions') }} as questions on fitted.question_id = questions.question_id
+inner join counted on fitted.question_id = counted.question_id and (fitted.item).item_id = counted.item_id
+left join pairs on counted.question_id = pairs.question_id and counted.item_id = pairs.item_id
 left join {{ ref('int_crowdcast__gold_folds') }} as gold
-    on counted.job_id = gold.job_id and counted.item_id = gold.item_id and gold.fold = 0
+    on counted.question_id = gold.question_id and counted.item_id = gold.item_id and gold.fold = 0

@@ -1,9 +1,11 @@
 {{ config(alias='item_labels_by_method', enabled=crowdcast.has_labels()) }}
 
 select
-    job_id,
-    item_id,
-    label_method,
-    label
-from {{ ref('int_crowdcast__method_labels') }}
-where fold = 0
+    questions.job_id,
+    answers.item_id,
+    answers.label_method,
+    answers.label,
+    questions.question
+from {{ ref('int_crowdcast__method_labels') }} as answers
+inner join {{ ref('core_crowdcast__questions') }} as questions on answers.question_id = questions.question_id
+where answers.fold = 0

@@ -7,7 +7,7 @@ with contributors as (
         count(*) as n_contributors,
         count(case when quality.is_unreliable then 1 end) as n_unreliable,
         count(case when replacement.should_replace then 1 end) as n_to_replace,
-        round(sum(quality.accuracy * quality.n_checked) / sum(quality.n_checked), 6) as accuracy,
+        round(sum(quality.accuracy * quality.n_checked) / nullif(sum(quality.n_checked), 0), 6) as accuracy,
         coalesce(sum(case when replacement.should_replace then quality.n_labels end), 0)
         / sum(quality.n_labels) as labels_share_to_replace
     from {{ ref('crowdcast__contributor_quality') }} as quality
@@ -28,20 +28,46 @@ gains as (
 
 ),
 
+-- One more task answers all of an item's questions.
+items as (
+
+    select
+        answers.job_id,
+        bool_or(answers.needs_more_labels) as needs_more_labels,
+        max(case
+            when answers.needs_more_labels
+                then least(10, coalesce(ceil((
+                    ln({{ var('crowdcast_label_confidence') | int }})
+                    - ln(100 - {{ var('crowdcast_label_confidence') | int }})
+                    - ln((answers.confidence + 1e-9) / (1 - answers.confidence))
+                ) / gains.gain), 1))
+        end) as extra_labels
+    from {{ ref('crowdcast__item_labels') }} as answers
+    inner join gains on answers.job_id = gains.job_id
+    group by answers.job_id, answers.item_id
+
+),
+
 doubts as (
 
     select
-        items.job_id,
-        count(*) as n_uncertain_items,
-        cast(sum(least(10, coalesce(ceil((
-            ln({{ var('crowdcast_label_confidence') | int }})
-            - ln(100 - {{ var('crowdcast_label_confidence') | int }})
-            - ln((items.confidence + 1e-9) / (1 - items.confidence))
-        ) / gains.gain), 1))) as bigint) as extra_labels
-    from {{ ref('crowdcast__item_labels') }} as items
-    inner join gains on items.job_id = gains.job_id
-    where items.needs_more_labels
-    group by items.job_id
+        job_id,
+        count(*) as n_items,
+        count(case when needs_more_labels then 1 end) as n_uncertain_items,
+        cast(sum(extra_labels) as bigint) as extra_labels
+    from items
+    group by job_id
+
+),
+
+kinds as (
+
+    select
+        job_id,
+        case when min(kind) = max(kind) then min(kind) else 'several' end as kind
+    from {{ ref('crowdcast__label_kinds') }}
+    where n_labels > 0
+    group by job_id
 
 ),
 
@@ -80,7 +106,7 @@ pace as (
 select
     kinds.job_id,
     kinds.kind,
-    kinds.n_items,
+    doubts.n_items,
     contributors.n_contributors,
     contributors.accuracy,
     contributors.n_unreliable,
@@ -92,7 +118,7 @@ select
     coalesce(doubts.extra_labels, 0) as extra_labels,
     coalesce(doubts.extra_labels, 0) * pace.seconds_per_task / 3600 as extra_hours,
     coalesce(doubts.extra_labels, 0) * pace.reward_per_task as extra_cost
-from {{ ref('crowdcast__label_kinds') }} as kinds
+from kinds
 inner join contributors on kinds.job_id = contributors.job_id
 left join doubts on kinds.job_id = doubts.job_id
 left join pace on kinds.job_id = pace.job_id

@@ -4,15 +4,15 @@
 with scored as (
 
     select
-        answers.job_id,
+        questions.job_id,
+        questions.question,
         answers.label_method,
-        kinds.kind,
-        answers.label,
-        gold.label as truth
+        crowdcast_score_answer(questions.kind, answers.label, gold.label) as score
     from {{ ref('int_crowdcast__method_labels') }} as answers
-    inner join {{ ref('crowdcast__label_kinds') }} as kinds on answers.job_id = kinds.job_id
+    inner join {{ ref('core_crowdcast__questions') }} as questions
+        on answers.question_id = questions.question_id
     inner join {{ ref('int_crowdcast__gold_folds') }} as gold
-        on answers.job_id = gold.job_id and answers.item_id = gold.item_id
+        on answers.question_id = gold.question_id and answers.item_id = gold.item_id
     where not gold.is_known and answers.fold = case
         when answers.label_method in ('auto', 'weighted_by_experts', 'bias_corrected') then gold.fold
         else 0
@@ -24,14 +24,8 @@ select
     job_id,
     label_method,
     count(*) as n_items,
-    case
-        when kind in ('categories', 'free_text') then avg(cast(label = truth as integer))
-    end as accuracy,
-    round(avg(case
-        when kind = 'ratings' then abs(try_cast(label as double) - try_cast(truth as double))
-        when kind = 'vectors' then {{ crowdcast.mean_distance(
-            crowdcast.label_numbers('label'), crowdcast.label_numbers('truth')
-        ) }}
-    end), 6) as mae
+    round(avg((score).accuracy), 9) as accuracy,
+    round(avg((score).error), 6) as mae,
+    question
 from scored
-group by job_id, label_method, kind
+group by job_id, question, label_method

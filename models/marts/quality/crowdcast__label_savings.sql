@@ -8,25 +8,26 @@ with turns as (
 
     select
         votes.*,
+        questions.kind,
         row_number() over (
-            partition by votes.job_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
+            partition by votes.question_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
         ) as turn
-    from {{ ref('int_crowdcast__votes') }} as votes
-    inner join {{ ref('crowdcast__label_kinds') }} as kinds on votes.job_id = kinds.job_id
-    where kinds.kind in ('categories', 'free_text') and kinds.n_labels > 2 * kinds.n_items
+    from {{ ref('core_crowdcast__votes') }} as votes
+    inner join {{ ref('core_crowdcast__questions') }} as questions on votes.question_id = questions.question_id
+    where questions.is_right_or_wrong or questions.has_classes
 
 ),
 
-jobs as (
+gathered as (
 
     select
-        job_id,
+        question_id,
+        kind,
         count(*) as n_labels,
-        list({{ crowdcast.struct_of({
-            'item_id': 'item_id', 'contributor_id': 'contributor_id', 'label': 'label', 'turn': 'turn'
-        }) }}) as labels
+        {{ crowdcast.vote_list({'turn': 'turn'}) }} as votes
     from turns
-    group by job_id
+    group by question_id, kind
+    having count(*) > 2 * count(distinct item_id)
 
 ),
 
@@ -34,11 +35,11 @@ jobs as (
 replayed as (
 
     select
-        jobs.job_id,
-        jobs.n_labels,
+        gathered.question_id,
+        gathered.n_labels,
         targets.confidence,
-        unnest(crowdcast_replay_labels(jobs.labels, targets.confidence)) as item
-    from jobs
+        unnest(crowdcast_replay_labels(gathered.votes, gathered.kind, targets.confidence)) as item
+    from gathered
     cross join unnest([0.7e0, 0.8e0, 0.85e0, 0.9e0, 0.95e0, 2e0]) as targets (confidence)
 
 ),
@@ -46,20 +47,25 @@ replayed as (
 scored as (
 
     select
-        replayed.job_id,
+        replayed.question_id,
         replayed.confidence,
         1 - sum((replayed.item).n_used) / replayed.n_labels as share_saved,
         avg(cast((replayed.item).label = gold.label as integer)) as accuracy
     from replayed
     left join {{ ref('int_crowdcast__gold_folds') }} as gold
-        on replayed.job_id = gold.job_id and (replayed.item).item_id = gold.item_id and gold.fold = 0
-    group by replayed.job_id, replayed.confidence, replayed.n_labels
+        on replayed.question_id = gold.question_id and (replayed.item).item_id = gold.item_id and gold.fold = 0
+    group by replayed.question_id, replayed.confidence, replayed.n_labels
 
 )
 
 select
-    scored.*,
-    with_all.accuracy as accuracy_with_all_labels
+    questions.job_id,
+    scored.confidence,
+    scored.share_saved,
+    scored.accuracy,
+    with_all.accuracy as accuracy_with_all_labels,
+    questions.question
 from scored
-inner join scored as with_all on scored.job_id = with_all.job_id and with_all.confidence > 1
+inner join {{ ref('core_crowdcast__questions') }} as questions on scored.question_id = questions.question_id
+inner join scored as with_all on scored.question_id = with_all.question_id and with_all.confidence > 1
 where scored.confidence <= 1

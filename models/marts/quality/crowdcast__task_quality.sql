@@ -12,22 +12,24 @@
 with tasks as (
 
     select
-        labels.job_id,
-        labels.task_id,
-        min(labels.contributor_id) as contributor_id,
+        questions.job_id,
+        votes.task_id,
+        min(votes.contributor_id) as contributor_id,
         min(case
             when
                 not items.needs_more_labels and items.basis != 'one_contributor'
-                and kinds.kind in ('categories', 'free_text')
-                then cast(labels.label = items.label as integer)
+                and (questions.is_right_or_wrong or questions.has_classes)
+                then cast(votes.label = items.label as integer)
         end) as is_right,
-        count(*) over (partition by labels.task_id) as n_jobs_with_this_id
-    from {{ ref('core_crowdcast__label_rows') }} as labels
-    inner join {{ ref('crowdcast__label_kinds') }} as kinds on labels.job_id = kinds.job_id
+        count(*) over (partition by votes.task_id) as n_jobs_with_this_id
+    from {{ ref('core_crowdcast__votes') }} as votes
+    inner join {{ ref('core_crowdcast__questions') }} as questions
+        on votes.question_id = questions.question_id
     inner join {{ ref('crowdcast__item_labels') }} as items
-        on labels.job_id = items.job_id and labels.item_id = items.item_id
-    where labels.rejection is null
-    group by labels.job_id, labels.task_id
+        on
+            questions.job_id = items.job_id and questions.question = items.question
+            and votes.item_id = items.item_id
+    group by questions.job_id, votes.task_id
 
 ),
 

@@ -1,31 +1,26 @@
-"""Replay a job as if labels had been bought only for the items still in doubt."""
+"""Replay a question as if labels had been bought only for the items still in doubt."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from crowdcast_udfs.quality.categories import annotator_model
-from crowdcast_udfs.quality.votes import Codes, arrange
+from crowdcast_udfs.quality.votes import Codes, Verdict, Votes
 
 FIRST_ROUNDS = 2  # every item gets these
 MAX_ROUNDS = 40
 
 
 def replay(
-    item: Codes, contributor: Codes, label: Codes, turn: Codes, n_labels: int, confidence: float
-) -> tuple[Codes, Codes]:
-    """Each item's answer and how many labels it used. `turn` counts an item's labels from 1."""
-    n_items = int(item.max()) + 1
-    bought, no_gold = np.full(n_items, FIRST_ROUNDS), np.full(n_items, -1)
-    available = np.bincount(item)
-    if confidence > 1:
-        bought = available
+    votes: Votes, turn: Codes, judge: Callable[[Votes], Verdict], confidence: float
+) -> tuple[Verdict, Codes]:
+    """With how many labels each item used. `turn` counts an item's labels from 1."""
+    available = np.bincount(votes.item)
+    bought = available if confidence > 1 else np.full(votes.n_items, FIRST_ROUNDS)
     for _ in range(MAX_ROUNDS):
-        seen = turn <= bought[item]
-        verdict = annotator_model(
-            arrange(item[seen], contributor[seen], label[seen], n_labels), no_gold
-        )
+        verdict = judge(votes.only(turn <= bought[votes.item]))
         used = np.minimum(bought, available)
         in_doubt = (verdict.confidence < confidence) & (bought < available)
         if not in_doubt.any():
             break
         bought = bought + in_doubt
-    return verdict.answer.astype(np.int64), used
+    return verdict, used

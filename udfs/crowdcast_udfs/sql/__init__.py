@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from crowdcast_udfs.sql import (
+    answers,
     contests,
     estimates,
     forecasts,
@@ -14,6 +15,7 @@ from crowdcast_udfs.sql import (
     labels,
     links,
     outlooks,
+    rankings,
     statistics,
 )
 
@@ -74,12 +76,29 @@ FUNCTIONS = (
         ("double[]", "varchar", "bigint", "double"),
         statistics.struct_type(statistics.EXPECTATIONS),
     ),
+    SqlFunction(answers.crowdcast_split_answers, ("varchar",), answers.ANSWERS_TYPE),
+    SqlFunction(
+        answers.crowdcast_recognise_kind,
+        (answers.CELLS_TYPE, answers.QUESTION_TYPE),
+        answers.READING_TYPE,
+    ),
+    SqlFunction(
+        answers.crowdcast_read_answer,
+        ("varchar", answers.STYLE_TYPE, "varchar"),
+        answers.VALUE_TYPE,
+    ),
+    SqlFunction(answers.crowdcast_score_answer, ("varchar",) * 3, answers.SCORE_TYPE),
     SqlFunction(
         labels.crowdcast_infer_labels,
-        (labels.LABELS_TYPE, labels.GOLD_TYPE, "varchar"),
+        (labels.LABELS_TYPE, labels.GOLD_TYPE, labels.TEXTS_TYPE, "varchar", "boolean"),
         labels.VERDICT_TYPE,
     ),
-    SqlFunction(labels.crowdcast_replay_labels, (labels.TURNS_TYPE, "double"), labels.REPLAY_TYPE),
+    SqlFunction(
+        labels.crowdcast_replay_labels, (labels.TURNS_TYPE, "varchar", "double"), labels.REPLAY_TYPE
+    ),
+    SqlFunction(
+        rankings.crowdcast_rank_candidates, (rankings.COMPARISONS_TYPE,), rankings.RANKING_TYPE
+    ),
     SqlFunction(labels.crowdcast_score_traces, (labels.TRACES_TYPE,), "double[]"),
     SqlFunction(
         contests.crowdcast_predict_participation,

@@ -1,189 +1,176 @@
-"""The SQL functions that judge labels. Each row is one job."""
+"""The SQL functions that judge labels. Each row is one question of one job."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.parallel import map_rows
-from crowdcast_udfs.quality import categories, fingerprints, numbers, stopping
-from crowdcast_udfs.quality.votes import Codes, arrange
+from crowdcast_udfs.quality import agreement, categories, fingerprints, stopping
+from crowdcast_udfs.quality.records import records
+from crowdcast_udfs.quality.votes import Verdict, Votes
 from crowdcast_udfs.sql import arrow
+from crowdcast_udfs.sql.answers import kind_named
+from crowdcast_udfs.sql.votes import Columns, Gathered, as_lists, gather, number, rows_of
 
-LABELS_TYPE = "struct(item_id varchar, contributor_id varchar, label varchar)[]"
+LABELS_TYPE = "struct(item_id varchar, contributor_id varchar, label varchar, weight double)[]"
 GOLD_TYPE = "struct(item_id varchar, label varchar)[]"
+TEXTS_TYPE = "struct(item_id varchar, text_content varchar)[]"
 VERDICT_TYPE = """struct(
-    items struct(item_id varchar, label varchar, confidence double, is_tie boolean)[],
+    items struct(item_id varchar, label varchar, confidence double, is_tie boolean, mean_rating double)[],
     contributors struct(
-        contributor_id varchar, n_checked double, n_right double, bias double, bias_toward varchar,
-        deviation double
+        contributor_id varchar, n_checked double, n_right double, n_usual double, bias double,
+        deviation double, bias_toward varchar
     )[],
+    spans struct(item_id varchar, span_start bigint, span_end bigint, label varchar, confidence double)[],
+    agreement struct(n_items bigint, pairwise double, kappa double, alpha double),
     has_failed boolean
 )"""
-TURNS_TYPE = "struct(item_id varchar, contributor_id varchar, label varchar, turn bigint)[]"
+TURNS_TYPE = (
+    "struct(item_id varchar, contributor_id varchar, label varchar, weight double, turn bigint)[]"
+)
 REPLAY_TYPE = "struct(item_id varchar, label varchar, n_used bigint)[]"
 TRACES_TYPE = "struct(contributor_id varchar, is_right double, features double[])[]"
 LABELS_WORTH_A_THREAD = 5_000
 
-
-class _Numbered(NamedTuple):
-    codes: Codes
-    names: pa.Array
-
-
-def _number(texts: pa.Array) -> _Numbered:
-    """In the order of the text, so that numbers do not depend on the order of the rows."""
-    encoded = texts.dictionary_encode()
-    order = pc.sort_indices(encoded.dictionary).to_numpy()
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order))
-    return _Numbered(ranks[encoded.indices.to_numpy()], encoded.dictionary.take(order))
-
-
-def _jobs(column: pa.Array) -> Iterator[dict[str, pa.Array]]:
-    for row in column:
-        yield arrow.read_fields(
-            row.values if row.is_valid else pa.array([], column.type.value_type)
-        )
-
-
-def _as_lists(rows: list[pa.Array]) -> pa.Array:
-    return arrow.lists(list(map(len, rows)), pa.concat_arrays(rows))
-
-
-class _RefusedError(ValueError):
-    """The arguments are wrong, as opposed to a fault of ours on one job."""
-
-
-_ITEM = pa.struct(
-    {"item_id": pa.string(), "label": pa.string(), "confidence": pa.float64(), "is_tie": pa.bool_()}
-)
-_CONTRIBUTOR = pa.struct(
-    {"contributor_id": pa.string()}
-    | dict.fromkeys(("n_checked", "n_right", "bias"), pa.float64())
-    | {"bias_toward": pa.string(), "deviation": pa.float64()}
-)
+_TEXT, _NUMBER, _WHOLE = pa.string(), pa.float64(), pa.int64()
+_PARTS = {
+    "items": pa.struct(
+        {
+            "item_id": _TEXT,
+            "label": _TEXT,
+            "confidence": _NUMBER,
+            "is_tie": pa.bool_(),
+            "mean_rating": _NUMBER,
+        }
+    ),
+    "contributors": pa.struct(
+        {"contributor_id": _TEXT}
+        | dict.fromkeys(("n_checked", "n_right", "n_usual", "bias", "deviation"), _NUMBER)
+        | {"bias_toward": _TEXT}
+    ),
+    "spans": pa.struct(
+        {
+            "item_id": _TEXT,
+            "span_start": _WHOLE,
+            "span_end": _WHOLE,
+            "label": _TEXT,
+            "confidence": _NUMBER,
+        }
+    ),
+}
+_AGREEMENT = pa.struct({"n_items": _WHOLE} | dict.fromkeys(("pairwise", "kappa", "alpha"), _NUMBER))
 
 
-def crowdcast_infer_labels(labels: pa.Array, gold: pa.Array, method: pa.Array) -> pa.Array:
+def crowdcast_infer_labels(
+    labels: pa.Array, gold: pa.Array, texts: pa.Array, method: pa.Array, with_agreement: pa.Array
+) -> pa.Array:
+    """`method` is a kind, for its own model, or dawid_skene with an optional number of iterations."""
+
     def infer(
-        job: tuple[dict[str, pa.Array], dict[str, pa.Array], str],
-    ) -> tuple[pa.Array, pa.Array]:
+        row: tuple[Columns, Columns, Columns, str, bool],
+    ) -> tuple[list[pa.Array], agreement.Agreement]:
+        *given, name, wants_agreement = row
+        judge = _method(name)
         try:
-            items, contributors = _infer(*job)
-        except _RefusedError:
-            raise
+            gathered = gather(*given)
+            parts = _tables(gathered, judge(gathered.votes))
+            agreed = (
+                kind_named(name).agree(gathered.votes) if wants_agreement else agreement.Agreement()
+            )
+            return [
+                part.cast(shape) for part, shape in zip(parts, _PARTS.values(), strict=True)
+            ], agreed
         except Exception:
-            log_failure(f"The label method {job[2]}")
-            return pa.array([], _ITEM), pa.array([], _CONTRIBUTOR)
-        return items.cast(_ITEM), contributors.cast(_CONTRIBUTOR)
+            log_failure(f"The label method {name}")
+            return [pa.array([], shape) for shape in _PARTS.values()], agreement.Agreement()
 
-    jobs = list(zip(_jobs(labels), _jobs(gold), method.to_pylist(), strict=True))
-    verdicts = map_rows(infer, jobs, lambda job: len(job[0]["label"]) >= LABELS_WORTH_A_THREAD)
-    items, contributors = zip(*verdicts, strict=True)
+    lists = map(rows_of, (labels, gold, texts))
+    rows = list(zip(*lists, method.to_pylist(), with_agreement.to_pylist(), strict=True))
+    found = map_rows(infer, rows, lambda row: len(row[0]["label"]) >= LABELS_WORTH_A_THREAD)
     fields = {
-        "items": _as_lists(list(items)),
-        "contributors": _as_lists(list(contributors)),
-        "has_failed": pa.array([len(each) == 0 for each in items]),
+        name: as_lists([parts[place] for parts, _ in found]) for place, name in enumerate(_PARTS)
     }
+    fields["agreement"] = pa.array([agreed for _, agreed in found], _AGREEMENT)
+    fields["has_failed"] = pa.array([len(parts[0]) == 0 for parts, _ in found])
     return arrow.struct(fields)
 
 
-def _infer(
-    labels: dict[str, pa.Array], gold: dict[str, pa.Array], method: str
-) -> tuple[pa.Array, pa.Array]:
-    chosen = re.fullmatch(r"auto|numeric|dawid_skene(?:\((\d{1,4})\))?", method or "")
-    if not chosen:
-        raise _RefusedError(
-            f"Unknown method {method!r}. Choose from auto, numeric and dawid_skene."
-        )
-    if len(labels["label"]) == 0 or any(
-        column.null_count for column in (*labels.values(), *gold.values())
-    ):
-        raise _RefusedError("Give at least one label, and no null items, contributors or labels.")
-    item, contributor = _number(labels["item_id"]), _number(labels["contributor_id"])
-    label = _number(pa.concat_arrays([labels["label"], gold["label"]]))
-    votes = arrange(item.codes, contributor.codes, label.codes[: len(item.codes)], len(label.names))
-    known = np.full(votes.n_items + 1, -1)  # the last place takes gold that nobody labelled
-    places = pc.index_in(gold["item_id"], item.names).fill_null(votes.n_items).to_numpy()
-    known[places] = label.codes[len(item.codes) :]
-    known = known[:-1]
+def _method(name: str) -> Callable[[Votes], Verdict]:
+    if baseline := re.fullmatch(r"dawid_skene(?:\((\d{1,4})\))?", name or ""):
+        return partial(categories.dawid_skene, iterations=int(baseline[1] or 50))
+    return kind_named(name).judge
 
-    if method == "numeric":
-        parts = pc.list_flatten(pc.split_pattern(pc.utf8_trim(label.names, "[]"), ","))
-        values = arrow.read_numbers(pc.utf8_trim_whitespace(parts).cast(pa.float64()))
-        verdict = numbers.annotator_model(votes, known, values.reshape(votes.n_labels, -1))
-        texts = [",".join(f"{value:.10g}" for value in row) for row in verdict.answer.tolist()]
-        answers = pa.array(
-            [f"[{text}]" if "," in text else text for text in texts], label.names.type
-        )
-    else:
-        if method == "auto":
-            verdict = categories.annotator_model(votes, known)
-        elif votes.n_labels > categories.MAX_CLASSES:
-            raise _RefusedError(
-                f"dawid_skene takes at most {categories.MAX_CLASSES} classes; auto takes any."
-            )
-        else:
-            verdict = categories.dawid_skene(votes, known, int(chosen[1] or 50))
-        answers = label.names.take(verdict.answer)
 
-    checkable = votes.is_checkable(known)
-    n_checked = votes.by_contributor(checkable)
+def _answers(gathered: Gathered, verdict: Verdict) -> pa.Array:
+    if isinstance(verdict.answer, list):
+        return pa.array(verdict.answer, gathered.labels.type)
+    return gathered.labels.take(verdict.answer)
+
+
+def _tables(gathered: Gathered, verdict: Verdict) -> list[pa.Array]:
+    votes = gathered.votes
+    record = records(votes, verdict.credit, verdict.size, votes.is_checkable)
+
+    def where_known(values: Floats | None, is_known: Floats) -> pa.Array:
+        return arrow.finite(np.where(is_known > 0, np.nan if values is None else values, np.nan))
+
     # With no overlap and no gold, nothing shows how good any label is.
-    confidence = verdict.confidence if checkable.any() else verdict.confidence * np.nan
-    unknown = np.where(n_checked > 0, 1.0, np.nan)
+    is_judged = np.full(votes.n_items, float(votes.has_check.any()))
     items = {
-        "item_id": item.names,
-        "label": answers,
-        "confidence": arrow.finite(confidence),
+        "item_id": gathered.items,
+        "label": _answers(gathered, verdict),
+        "confidence": where_known(
+            np.where(votes.gold >= 0, 1, verdict.confidence.clip(0, 1)), is_judged
+        ),
         "is_tie": pa.array(verdict.is_tie),
+        "mean_rating": where_known(verdict.mean_rating, np.ones(votes.n_items)),
     }
+    no_label = pa.nulls(votes.n_contributors, _WHOLE)
     contributors = {
-        "contributor_id": contributor.names,
-        "n_checked": arrow.finite(n_checked),
-        "n_right": arrow.finite(votes.by_contributor(checkable * verdict.rightness)),
-        "bias": arrow.finite(verdict.bias * unknown),
-        "bias_toward": label.names.take(
-            pa.nulls(len(unknown), pa.int64()) if verdict.favourite is None else verdict.favourite
-        ),
-        "deviation": arrow.finite(
-            unknown * (np.nan if verdict.deviation is None else verdict.deviation)
+        "contributor_id": gathered.contributors,
+        **{name: arrow.finite(values) for name, values in record._asdict().items()},
+        "bias": where_known(verdict.bias, record.n_checked),
+        "deviation": where_known(verdict.deviation, record.n_checked),
+        "bias_toward": gathered.labels.take(
+            no_label if verdict.favourite is None else verdict.favourite
         ),
     }
-    return arrow.struct(items), arrow.struct(contributors)
+    names = gathered.items.to_pylist() if verdict.spans else []
+    spans = [
+        (names[item], start, end, label, float(chance) if is_judged[0] else None)
+        for item, start, end, label, chance in verdict.spans
+    ]
+    return [arrow.struct(items), arrow.struct(contributors), pa.array(spans, _PARTS["spans"])]
 
 
-def crowdcast_replay_labels(labels: pa.Array, confidence: pa.Array) -> pa.Array:
-    def replay(job: tuple[dict[str, pa.Array], float]) -> pa.Array:
-        columns, wanted = job
-        item, contributor, label = (
-            _number(columns[name]) for name in ("item_id", "contributor_id", "label")
-        )
-        turn = columns["turn"].to_numpy()
-        answer, used = stopping.replay(
-            item.codes, contributor.codes, label.codes, turn, len(label.names), wanted
-        )
+def crowdcast_replay_labels(labels: pa.Array, kind: pa.Array, confidence: pa.Array) -> pa.Array:
+    def replay(row: tuple[Columns, str, float]) -> pa.Array:
+        columns, name, wanted = row
+        gathered = gather(columns)
+        turn = columns["turn"].to_numpy()[gathered.order]
+        verdict, used = stopping.replay(gathered.votes, turn, kind_named(name).judge, wanted)
         return arrow.struct(
-            {"item_id": item.names, "label": label.names.take(answer), "n_used": pa.array(used)}
+            {
+                "item_id": gathered.items,
+                "label": _answers(gathered, verdict),
+                "n_used": pa.array(used),
+            }
         )
 
-    return _as_lists(
-        map_rows(replay, list(zip(_jobs(labels), confidence.to_pylist(), strict=True)))
-    )
+    rows = zip(rows_of(labels), kind.to_pylist(), confidence.to_pylist(), strict=True)
+    return as_lists(map_rows(replay, list(rows)))
 
 
 def crowdcast_score_traces(traces: pa.Array) -> pa.Array:
     scores = []
-    for columns in _jobs(traces):
+    for columns in rows_of(traces):
         features = np.array(arrow.read_lists(columns["features"]))
-        contributor, outcome = (
-            _number(columns["contributor_id"]).codes,
-            arrow.read_numbers(columns["is_right"]),
-        )
+        contributor = number(columns["contributor_id"]).codes
+        outcome = arrow.read_numbers(columns["is_right"])
         scores.append(arrow.finite(fingerprints.chances_right(features, contributor, outcome)))
-    return _as_lists(scores)
+    return as_lists(scores)
