@@ -30,6 +30,7 @@ DBT = CROWDCAST.with_name("dbt")
 class Usage:
     seconds: float
     peak_gb: float
+    cpu_seconds: float
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -54,7 +55,9 @@ def measure(*command: object, cwd: Path | None = None) -> Usage:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Usage(time.perf_counter() - start, usage.ru_maxrss / 1e6)
+    return Usage(
+        time.perf_counter() - start, usage.ru_maxrss / 1e6, usage.ru_utime + usage.ru_stime
+    )
 
 
 def time_one_model() -> float:

@@ -69,7 +69,10 @@ def main() -> None:
         for title, query in logs.items():
             con.execute(f"copy ({query}) to {literal(large)}")
             usage = harness.measure(harness.CROWDCAST, "build", "--labels", large, "--db", db)
-            print(f"{title}: {usage}", flush=True)
+            print(
+                f"{title}: {usage.seconds:.0f} s, {usage.cpu_seconds:.0f} s of CPU, {usage.peak_gb:.1f} GB",
+                flush=True,
+            )
 
         inputs = [
             part

@@ -89,7 +89,8 @@ _SECTIONS = {
         group by all order by all
     """,
     "job_quality": """
-        from job_quality left join (select job_id, min(alpha) as alpha from job_agreement group by job_id) using (job_id)
+        from job_quality
+        left join (select job_id, min(alpha) as alpha from job_agreement group by job_id) using (job_id)
         order by n_to_replace desc, n_uncertain_items desc, job_id limit 100
     """,
     "contributor_quality": """
@@ -102,7 +103,7 @@ _SECTIONS = {
     "challenge_outlook": "from challenge_outlook order by alert is null, p_no_submission desc, challenge_id limit 15",
     "participation_accuracy": "from participation_accuracy order by outcome, model",
     # No cell of a rejected row is shown: after a broken line, any of them may hold a task's text.
-    "rejected_tasks": "select reason, count(*) as n_rows from rejected_tasks group by all order by 2 desc, 1",
+    "rejected_tasks": "select reason, count(*) as n_rows from rejected_tasks group by 1 order by 2 desc, 1",
     "backtest_info": "select as_of, vars ->> 'level' as level from backtest_info",
 }
 

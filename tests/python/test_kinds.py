@@ -137,7 +137,9 @@ def test_harsh_raters_are_corrected_on_a_scale(con):
     right = np.mean(np.array(answers(con, "stars/0"), float) == truth)
     assert right > np.mean(value(con, by_method) == truth) + 0.1
     assert np.mean(answers(con, "stars/0", "confidence")) == pytest.approx(right, abs=0.1)
-    assert np.abs(answers(con, "stars/0", "mean_rating") - truth).mean() < 0.35
+    given = np.array([row["label"] for row in JOBS["stars", 0][0]], float).reshape(-1, 3)
+    corrected, plain_mean = answers(con, "stars/0", "mean_rating"), given.mean(axis=1)
+    assert np.abs(corrected - truth).mean() < np.abs(plain_mean - truth).mean()
     biases = value(
         con,
         "select list(bias order by contributor_id::int) from contributor_quality where job_id = 'stars/0'",

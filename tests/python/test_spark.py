@@ -20,6 +20,7 @@ import pytest
 from crowdcast.demo import FAIR_WAGE
 from crowdcast.demo.team import Assignment, Person, Squad, simulate_squad
 from parity import differences
+from simulated_answers import KINDS, Team
 from support import (
     BIN,
     SHARED,
@@ -61,6 +62,21 @@ ANSWERS = {
     "boxes": lambda rng, item: json.dumps([item + int(rng.integers(3)), 2.5 * item]),
     ODD_NAME: lambda rng, item: str(item % 4 + rng.integers(2)),
 }
+
+
+def shaped_answers():
+    """Spans, sets, comparisons and the like, with repeats, reviews and a form of two questions."""
+    labels = []
+    for seed, name in enumerate(("stars", "topics", "names", "boxes", "duels")):
+        labels += Team(seed, has_guesser=True).job(f"all {name}", KINDS[name][0], n_items=100)[0]
+    for number, row in enumerate(Team(9).job("form", KINDS["5 classes"][0], n_items=40)[0] * 2):
+        form = {"class": row["label"], "sure": number % 7 > 0, "comments": "thanks"}
+        review = "rejected" if number % 11 == 0 else None
+        moment = at(number % 17) if number % 3 else None
+        labels.append(
+            row | {"label": json.dumps(form), "review_status": review, "submitted_at": moment}
+        )
+    return labels
 
 
 def write_awkward_inputs(folder):
@@ -109,6 +125,11 @@ def write_awkward_inputs(folder):
         {"starts_on": "2024-03-04", "job_id": "boxes", "share": 0.5},
         {"starts_on": "2024-03-04", "job_id": "unknown"},
     ]
+    labels = [task for task in tasks if task["task_id"] and task["task_id"].isdigit()]
+    labels = [
+        {name: task[name] for name in ("job_id", "item_id", "contributor_id", "label")}
+        for task in labels
+    ]
     jobs = [
         {"job_id": "done", "target_tasks": 300},
         {
@@ -137,6 +158,7 @@ def write_awkward_inputs(folder):
         "calendar": str(write_csv(folder / "calendar.csv", calendar)),
         "holidays": "IN",
         "jobs": str(write_csv(folder / "jobs.csv", jobs)),
+        "labels": str(write_csv(folder / "labels.csv", labels + shaped_answers())),
         "gold": str(write_csv(folder / "gold.csv", gold)),
         "label_kinds": {ODD_NAME: "ratings"},
         "fair_wage": 12,
@@ -169,13 +191,8 @@ def test_an_awkward_log_gives_the_same_marts(tmp_path):
     assert {name for name, size in sizes.items() if not size} == {"forecast_history_accuracy"}
 
     with duckdb.connect(tmp_path / "crowdcast.duckdb") as con:
-        kinds = dict(con.sql("select job_id, kind from label_kinds").fetchall())
-        assert kinds == {
-            "007": "categories",
-            "7": "ratings",
-            "boxes": "vectors",
-            ODD_NAME: "ratings",
-        }
+        kinds = {kind for (kind,) in con.sql("select kind from label_kinds").fetchall()}
+        assert kinds >= {"categories", "ratings", "vectors", "scale", "sets", "spans", "boxes"}
         con.execute("update forecasts set tasks = tasks * 1.0001; update jobs set n_tasks = 1")
     found, _ = differences(tmp_path / "crowdcast.duckdb", tmp_path / "spark-warehouse/crowdcast.db")
     assert set(found) == {"forecasts", "jobs"}

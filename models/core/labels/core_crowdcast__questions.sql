@@ -45,10 +45,10 @@ sampled as (
         }) }}) as cells
     from labels
     inner join asked on labels.job_id = asked.job_id and labels.question = asked.question
-    where case
-        when asked.n_labels < 20000 or labels.item_id = asked.first_item_id then true
-        else {{ crowdcast.shuffled(['labels.item_id']) }} % cast(floor(asked.n_labels / 10000) as bigint) = 0
-    end
+    where
+        asked.n_labels < 20000 or labels.item_id = asked.first_item_id
+        or {{ crowdcast.shuffled(['labels.item_id']) }}
+        % greatest(cast(floor(asked.n_labels / 10000) as bigint), 1) = 0
     group by asked.question_id
 
 ),

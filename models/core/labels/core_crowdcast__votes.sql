@@ -12,12 +12,13 @@ select
     answers.is_swapped,
     cast({{ crowdcast.whole_vote() }} as bigint) as weight
 from {{ ref('core_crowdcast__answers') }} as answers
-where answers.rejection is null and not exists (
-    select 1 from {{ ref('core_crowdcast__repeats') }} as repeats
-    where
-        repeats.question_id = answers.question_id and repeats.item_id = answers.item_id
-        and repeats.contributor_id = answers.contributor_id
-)
+where
+    answers.rejection is null and not exists (
+        select 1 from {{ ref('core_crowdcast__repeats') }} as repeats
+        where
+            repeats.question_id = answers.question_id and repeats.item_id = answers.item_id
+            and repeats.contributor_id = answers.contributor_id
+    )
 
 union all
 

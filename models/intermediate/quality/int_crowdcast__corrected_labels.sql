@@ -8,7 +8,8 @@ with votes as (
         questions.has_classes,
         questions.is_averaged
     from {{ ref('core_crowdcast__votes') }} as votes
-    inner join {{ ref('core_crowdcast__questions') }} as questions on votes.question_id = questions.question_id
+    inner join {{ ref('core_crowdcast__questions') }} as questions
+        on votes.question_id = questions.question_id
     where votes.question_id in (select gold.question_id from {{ ref('int_crowdcast__gold_folds') }} as gold)
 
 ),
@@ -65,7 +66,8 @@ classes as (
         1 + count(gold.item_id) as prior_count
     from used
     inner join gold_folds as folds on used.question_id = folds.question_id
-    left join gold on used.question_id = gold.question_id and folds.fold = gold.fold and used.label = gold.label
+    left join gold
+        on used.question_id = gold.question_id and folds.fold = gold.fold and used.label = gold.label
     group by used.question_id, folds.fold, used.label
 
 ),

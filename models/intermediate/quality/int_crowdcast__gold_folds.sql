@@ -28,7 +28,9 @@ gold as (
             when count(case when place = 1 then 1 end) = 1
                 then max(case when place = 1 then label end)
         end as label,
-        1 + row_number() over (partition by question_id order by {{ crowdcast.shuffled(['item_id']) }}) % 2 as half
+        1 + row_number() over (
+            partition by question_id order by {{ crowdcast.shuffled(['item_id']) }}
+        ) % 2 as half
     from expert_votes
     group by question_id, item_id, is_averaged
 

@@ -113,7 +113,8 @@ select
                 {{ crowdcast.shown('coalesce(n, 0)') }}, ' of their answers could be checked, and a verdict',
                 ' needs {{ fewest }}.'
             )
-        when finding = 'two_people' then 'With two people and no gold, a disagreement does not show who erred.'
+        when finding = 'two_people'
+            then 'With two people and no gold, a disagreement does not show who erred.'
         when finding = 'no_standard' then 'People agree too seldom on these items to judge anyone by it.'
         else concat(
             {{ crowdcast.shown('100 * accuracy') }}, '% right on ', {{ crowdcast.shown('n') }},

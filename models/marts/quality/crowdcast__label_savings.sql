@@ -13,7 +13,8 @@ with turns as (
             partition by votes.question_id, votes.item_id order by {{ crowdcast.arrival_order('votes') }}
         ) as turn
     from {{ ref('core_crowdcast__votes') }} as votes
-    inner join {{ ref('core_crowdcast__questions') }} as questions on votes.question_id = questions.question_id
+    inner join {{ ref('core_crowdcast__questions') }} as questions
+        on votes.question_id = questions.question_id
     where questions.is_right_or_wrong or questions.has_classes
 
 ),
@@ -53,7 +54,9 @@ scored as (
         avg(cast((replayed.item).label = gold.label as integer)) as accuracy
     from replayed
     left join {{ ref('int_crowdcast__gold_folds') }} as gold
-        on replayed.question_id = gold.question_id and (replayed.item).item_id = gold.item_id and gold.fold = 0
+        on
+            replayed.question_id = gold.question_id and (replayed.item).item_id = gold.item_id
+            and gold.fold = 0
     group by replayed.question_id, replayed.confidence, replayed.n_labels
 
 )

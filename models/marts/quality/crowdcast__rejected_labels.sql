@@ -8,14 +8,14 @@ with questions as (
 
 by_question as (
 
-    {% for rows, reason in [('core_crowdcast__answers', 'rejection'), ('core_crowdcast__repeats', 'reason')] -%}
+    {% for rows, reason in {'answers': 'rejection', 'repeats': 'reason'}.items() -%}
         select
             {{ reason }} as why,
             question_id,
             item_id,
             contributor_id,
             label
-        from {{ ref(rows) }}
+        from {{ ref('core_crowdcast__' ~ rows) }}
         where {{ reason }} is not null
 
         union all
@@ -47,13 +47,14 @@ select
     labels.question
 from {{ ref('core_crowdcast__label_rows') }} as labels
 -- Where a job has something to mark, Label Studio's empty answer is a vote for nothing.
-where labels.rejection is not null and not (
-    labels.rejection = 'missing_label' and coalesce(labels.platform, '') = 'label_studio'
-    and labels.job_id in (
-        select questions.job_id from questions
-        where questions.may_be_empty
+where
+    labels.rejection is not null and not (
+        labels.rejection = 'missing_label' and coalesce(labels.platform, '') = 'label_studio'
+        and labels.job_id in (
+            select questions.job_id from questions
+            where questions.may_be_empty
+        )
     )
-)
 
 union all
 

@@ -13,7 +13,7 @@ VOTE_SHARE = 0.45
 TEMPERING = 0.4  # the matrices' chances are raised to this power, which softens them
 SHARPNESS = 3  # a vote counts as its contributor's accuracy to this power
 DOUBT = 0.06  # votes that the classes share before any is cast
-HALF_TRUST = 0.4  # the shared error at which the matrices' own confidence counts for half
+HALF_TRUST = 0.55  # the shared error at which the matrices' own confidence counts for half
 
 
 def dawid_skene(votes: Votes, iterations: int = 50) -> Verdict:

@@ -94,12 +94,12 @@ def _as_lists(votes: Votes, question: Question) -> tuple[str, Style] | None:
     has_several = [isinstance(each, list) and len(each) != 1 for each in listed]
     # One list among plain cells is an odd cell, unless the export says that there is a choice.
     fewest = 0 if question.given_type == "choices" else 0.02
-    if _share(votes, has_several) > fewest and _is_bulk(
+    are_lists = _share(votes, has_several) > fewest and _is_bulk(
         votes, lambda text: reading.choices_in(text, None)
-    ):
-        return "sets", Style()
+    )
     separator = next((each for each in SEPARATORS if _separates(votes, each, question)), None)
-    return ("sets", Style(separator)) if separator or question.stated_kind == "sets" else None
+    is_set = are_lists or separator or question.stated_kind == "sets"
+    return ("sets", Style(separator)) if is_set else None
 
 
 def _vector_length(votes: Votes, question: Question) -> int | None:
@@ -126,10 +126,11 @@ def _vector_length(votes: Votes, question: Question) -> int | None:
 
 def _separates(votes: Votes, separator: str, question: Question) -> bool:
     """Choices also stand alone, or in another order. The parts of "Yes, often" do neither."""
-    if not any(separator in text for text in votes.labels):
+    if not any(separator in text and text[0] not in "[{" for text in votes.labels):
         return False
     cells = [
-        tuple(fold(part) for part in text.split(separator) if part.strip()) for text in votes.labels
+        tuple(fold(part) for part in text.split(separator) if part.strip() and text[0] not in "[{")
+        for text in votes.labels
     ]
     several = {cell for cell in cells if len(cell) > 1}
     alone = {cell[0] for cell in cells if len(cell) == 1}
