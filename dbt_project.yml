@@ -90,9 +90,9 @@ vars:
   # Quality.
   crowdcast_quality: true  # false skips the models of labels
   crowdcast_max_job_labels: 20000000  # a job with more is set aside, as it would not fit in memory
-  crowdcast_label_kinds: {}  # job id: categories or ratings, where the labels do not show it
+  crowdcast_label_kinds: {}  # job id: kind, where the labels do not show it
   crowdcast_label_confidence: 85  # in percent; an item below it needs more labels
-  crowdcast_replacement_percent: 0  # the threshold p; 0 takes each job's recommended one
+  crowdcast_replacement_percent: 0  # a threshold of agreement; 0 leaves it to the verdict
   crowdcast_replacement_min_rounds: 20  # r_min
   crowdcast_replacement_half_life: 30  # rounds
 

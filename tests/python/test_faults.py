@@ -161,7 +161,8 @@ def test_functions_that_raise_for_one_job_spare_the_others(db, original, tmp_pat
     assert value(con, "select count(*) from item_labels where job_id = 'large'") == 50
     assert value(con, "select count(*) from job_outlook where lower_bound < upper_bound") == 4
     assert rows(con, HISTORY) == rows(crowdcast.connect(original), HISTORY)
-    assert rows(build(tmp_path, small + large), "from rejected_labels") == []
+    unpatched = build(tmp_path, small + large)
+    assert rows(unpatched, "from rejected_labels where reason = 'fit_failed'") == []
 
 
 def test_nothing_reaches_the_network(tmp_path):

@@ -128,7 +128,7 @@ def test_parquet_replaces_and_removes_only_files_of_its_own(functions, tmp_path)
 
     def write(**relations):
         marts = [
-            Mart(name, relation, Tier.LIVE, ["range"] * (name == "history"), "", {})
+            Mart(name, f"(from {relation})", Tier.LIVE, ["range"] * (name == "history"), "", {})
             for name, relation in relations.items()
         ]
         write_parquet(functions, marts, folder, tmp_path / "no source")
