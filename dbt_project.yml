@@ -41,8 +41,8 @@ unit_tests:
 vars:
   # The inputs have no default, as giving one is what switches its models on. Each is a file,
   # folder or glob, a list of those, or the name of a relation: crowdcast_tasks, crowdcast_jobs,
-  # crowdcast_calendar, crowdcast_labels, crowdcast_gold, crowdcast_events, crowdcast_challenges
-  # and crowdcast_participations.
+  # crowdcast_calendar, crowdcast_plans, crowdcast_labels, crowdcast_gold, crowdcast_events,
+  # crowdcast_challenges and crowdcast_participations.
   crowdcast_columns: {}  # our column name: yours
   crowdcast_timezone: UTC  # the team's: for days, shifts, and times that carry no zone
   crowdcast_date_order:  # dmy, mdy or ymd, for files whose dates do not show it
@@ -80,6 +80,10 @@ vars:
   crowdcast_sarimax_regressors: [contributors]  # also: tokens, tasks; each from 24 hours earlier
 
   # Pay and alerts.
+  crowdcast_currency:  # of the jobs that name none
+  crowdcast_fee_percent: 0  # the platform's, on top of pay, for the jobs that name none
+  crowdcast_hourly_basis: time_on_task  # or paid_hours: which hours an hourly rate pays for
+  crowdcast_break_minutes: 30  # a longer gap between two tasks is no paid time
   crowdcast_fair_wage:  # an hour, in the currency of the rewards; by default a job's hourly_rate
   crowdcast_alert_test: warn  # what the test tagged `alerts` does: warn, error or none
   crowdcast_alert_stalled_hours: 6  # the fewest working hours of silence that can count as a stall

@@ -171,6 +171,10 @@ class Settings(BaseModel):
     contest_days: Whole = _whole(1, 100_000)
     similarity_percent: Whole = _whole(0, 100)
 
+    currency: str | None = _takes("a code such as EUR")
+    fee_percent: float = _takes("a number from 0 to 1,000", ge=0, le=1000)
+    hourly_basis: Literal["time_on_task", "paid_hours"] = _takes("time_on_task or paid_hours")
+    break_minutes: Whole = _whole(1, 1440)
     fair_wage: float | None = _takes("a positive number, such as 15.5", gt=0, lt=1e12)
     alert_test: Literal["warn", "error", "none"] = _takes("warn, error or none")
     alert_stalled_hours: Whole = _whole(1, 100_000)

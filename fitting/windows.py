@@ -8,7 +8,7 @@ import numpy as np
 from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.auto.situation import Situation
 from crowdcast_udfs.sql import arrow
-from crowdcast_udfs.sql.outlooks import read_situations
+from crowdcast_udfs.sql.pools import read_situations
 from fitting.warehouse import Warehouse
 
 # Whole hours, early ones more often; moments spread over the job's tasks; and its launch.
@@ -49,7 +49,7 @@ def windows(warehouse: Warehouse, n_hours: int, n_shares: int) -> Iterator[Windo
     times = dict(zip(ids, arrow.read_lists(jobs["times"].chunk(0)), strict=True))
     is_finished = dict(zip(ids, jobs["is_finished"].to_pylist(), strict=True))
     table = warehouse.query(
-        "from int_crowdcast__window_situations where tasks_left > 0 order by window_id"
+        "from int_crowdcast__window_situations where tasks_left > 0 and not is_companion order by window_id"
     )
     situations = read_situations(table["situation"].chunk(0))
     for job_id, purpose, situation in zip(

@@ -71,3 +71,8 @@
     end as review_status,
     case when {{ is_known }} then reviewed_at end as reviewed_at
 {%- endmacro %}
+
+{# These platforms pay nothing for rejected work. Elsewhere it is taken to be paid. #}
+{% macro is_unpaid(tasks) -%}
+    coalesce({{ tasks }}.review_status = 'rejected' and {{ tasks }}.platform in ('mturk', 'toloka'), false)
+{%- endmacro %}

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from crowdcast.notebook import open_results
 from crowdcast.sql import literal, one_row
 
-MAX_ROWS_SHOWN = 20
+MAX_ROWS_SHOWN, MAX_ADVICE_SHOWN = 20, 8
 JOB_TABLES = (
     "build_info",
     "job_completion",
@@ -20,6 +20,8 @@ JOB_TABLES = (
     "job_outlook",
     "daily_forecasts",
     "job_alerts",
+    "staffing_advice",
+    "scenario_completion",
 )
 
 Query = Callable[[str], list[Any]]
@@ -48,6 +50,7 @@ def summarise(marts: Marts) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
+_CHANCE = "if({0} > 0.99, '>99%', printf('%.0f%%', 100 * {0}))"
 _OPEN_JOBS = f"""
     with next_days as (
         select job_id, arg_min(daily_forecasts, starts_on) as day from daily_forecasts, build_info
@@ -75,19 +78,70 @@ _OPEN_JOBS = f"""
                     'never)'
                 )
         end,
-        case
-            when deadline_probability > 0.99 then '>99%'
-            else printf('%.0f%%', 100 * deadline_probability)
-        end,
-        printf('%,.0f', cost_to_finish),
+        {_CHANCE.format("deadline_probability")},
+        if(pay_basis = 'per_hour' and hours_basis = 'borrowed', 'about ', '')
+            || printf('%,.0f', cost_to_finish) || coalesce(' ' || currency, ''),
         count(*) over ()
     from job_completion
-    left join (select job_id, cost_to_finish from job_costs) using (job_id)
+    left join (select job_id, cost_to_finish, currency, pay_basis, hours_basis from job_costs) using (job_id)
     left join (select * exclude (cutoff_at) from job_outlook where metric = 'tasks') using (job_id)
     left join next_days using (job_id)
     order by status desc, job_id not in (select job_id from job_alerts), deadline_probability, deadline_at, job_id
     limit {MAX_ROWS_SHOWN}
 """
+
+
+def _advice(marts: Marts) -> list[str]:
+    """What can be saved comes first, by deadline."""
+    rows = marts.con.execute(f"""
+        select
+            for_job_id || strftime(deadline_at, ' is due %a %b %d, with a chance of ')
+                || {_CHANCE.format("probability_before")} || '. '
+                || string_agg(message, ' ' order by action desc, message)
+                || if(
+                    probability_after > probability_before,
+                    ' That makes it ' || {_CHANCE.format("probability_after")} || '.', ''
+                ),
+            count(*) over ()
+        from staffing_advice group by for_job_id, deadline_at, probability_before, probability_after
+        order by probability_after <= probability_before, deadline_at, for_job_id limit {MAX_ADVICE_SHOWN}
+    """).fetchall()
+    lines = [
+        line
+        for advice, _ in rows
+        for line in textwrap.wrap(
+            printable(advice),
+            110,
+            initial_indent="> ",
+            subsequent_indent="  ",
+            break_on_hyphens=False,
+        )
+    ]
+    return lines + _more(rows, "staffing_advice")
+
+
+def _scenarios(marts: Marts) -> list[str]:
+    rows = marts.con.execute(f"""
+        select
+            planned.scenario, job_id, strftime(planned.finish_p50, '%a %b %d %Y'),
+            printf('%+.0f', planned.days_later), {_CHANCE.format("planned.deadline_probability")},
+            printf('%,.0f', planned.cost_to_finish) || coalesce(' ' || planned.currency, ''), count(*) over ()
+        from scenario_completion as planned
+        join (from scenario_completion where scenario = 'as_is') as as_is using (job_id)
+        where planned.finish_p50 is distinct from as_is.finish_p50
+        order by planned.scenario, planned.days_later, job_id limit {MAX_ROWS_SHOWN}
+    """).fetchall()
+    header = ("scenario", "job", "finish", "days", "on time", "cost left")
+    lines = _table(header, [row[:-1] for row in rows]) if rows else []
+    faults = marts.query(f"""
+        select message, count(*) over () from rejected_plans order by source_name, row_in_source limit {MAX_ROWS_SHOWN}
+    """)
+    return [
+        *lines,
+        *_more(rows, "scenario_completion"),
+        *(printable(f"! {message}") for message, _ in faults),
+        *_more(faults, "rejected_plans"),
+    ]
 
 
 def _open_jobs(marts: Marts) -> list[str]:
@@ -188,7 +242,9 @@ def _contests(marts: Marts) -> list[str]:
 
 # Each is shown if its table was built.
 _SECTIONS = (
+    ("staffing_advice", _advice),
     ("job_completion", _open_jobs),
+    ("scenario_completion", _scenarios),
     ("job_alerts", _alerts),
     ("job_quality", _quality),
     ("rejected_events", _events),
@@ -199,7 +255,9 @@ _MAIN_TABLES = (
     "forecasts",
     "daily_forecasts",
     "job_completion",
+    "staffing_advice",
     "job_costs",
+    "spend",
     "job_alerts",
     "item_labels",
     "contributor_quality",

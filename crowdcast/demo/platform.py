@@ -1,4 +1,4 @@
-"""The demo's input files: a simulated open crowd and a managed team, with the dirt that real logs have."""
+"""The demo's input files: a simulated open crowd and two managed teams, with the dirt that real logs have."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -62,7 +62,19 @@ TEAM = Squad(
     first_day=date(2025, 2, 3),
     holidays=list(HOLIDAYS),
 )
-TEAM_DEADLINES = {"team-01": "2025-02-28", "team-02": "2025-04-04"}
+SECOND_TEAM = Squad(
+    people=[Person("staff-6"), Person("staff-7", 1.1), Person("staff-8", 0.9)],
+    assignments=[Assignment("team-03", 5_600, 8)],
+    first_day=date(2025, 2, 17),
+    holidays=list(HOLIDAYS),
+)
+TEAM_DEADLINES = {"team-01": "2025-02-28", "team-02": "2025-04-18", "team-03": "2025-04-02"}
+PLANS = [
+    {"scenario": "lend two", "job_id": "team-03", "contributor_id": "staff-1"},
+    {"scenario": "lend two", "job_id": "team-03", "contributor_id": "staff-4"},
+    {"scenario": "hire two", "job_id": "team-03", "people": 2, "starts_on": date(2025, 3, 24)},
+    {"scenario": "cut scope", "job_id": "team-03", "target_tasks": 4_600},
+]
 
 _WITH_DIRT = """
     with numbered as (
@@ -111,6 +123,7 @@ def write_demo(folder: Path) -> dict[str, Path]:
                 "target_tasks": target,
                 "target_tokens": target * kind.tokens_per_task if age < 0 else None,
                 "reward": kind.reward,
+                "currency": "USD",
                 "deadline_at": deadline_days and (launch + timedelta(deadline_days)).isoformat(),
             }
         )
@@ -123,8 +136,10 @@ def write_demo(folder: Path) -> dict[str, Path]:
             "target_tasks": job.target_tasks,
             "deadline_at": TEAM_DEADLINES[job.job_id],
             "hourly_rate": 24,
+            "currency": "USD",
+            "budget": 19_000,
         }
-        for job in TEAM.assignments
+        for job in (*TEAM.assignments, *SECOND_TEAM.assignments)
     ]
     calendar = [{"starts_on": day, "note": note} for day, note in HOLIDAYS.items()]
     calendar.append(
@@ -132,12 +147,13 @@ def write_demo(folder: Path) -> dict[str, Path]:
     )
 
     folder.mkdir(parents=True, exist_ok=True)
-    files = {name: folder / f"{name}.csv" for name in ("tasks", "jobs", "calendar")}
-    for name, rows in {"jobs": jobs, "calendar": calendar}.items():
+    files = {name: folder / f"{name}.csv" for name in ("tasks", "jobs", "calendar", "plans")}
+    for name, rows in {"jobs": jobs, "calendar": calendar, "plans": PLANS}.items():
         pyarrow.csv.write_csv(pa.Table.from_struct_array(pa.array(rows)), files[name])
     with duckdb.connect() as con:
         con.register("clean", pa.concat_tables(logs))
-        con.register("team", simulate_squad(TEAM, NOW, seed=0))
+        teams = [simulate_squad(squad, NOW, seed) for seed, squad in enumerate((TEAM, SECOND_TEAM))]
+        con.register("team", pa.concat_tables(teams))
         con.execute(f"set timezone = 'UTC'; {LABELLED}")
         con.execute(f"copy ({_WITH_DIRT}) to {literal(files['tasks'])}")
         return files | write_gold_and_events(con, folder) | write_contests(folder, NOW)

@@ -58,7 +58,7 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
     def is_meant_for_it(column: Column) -> bool:
         """Mapping the log's `contributor_id` does not oblige a calendar to have one."""
         is_in_log = column.name in {each.name for each in INPUTS["tasks"]}
-        is_shared = name in ("jobs", "calendar") or (
+        is_shared = name in ("jobs", "calendar", "plans") or (
             name == "labels" and column.name in _OF_TASKS_TOO
         )
         may_lack_it = (is_shared and is_in_log and not column.required) or (name, column.name) == (

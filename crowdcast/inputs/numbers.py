@@ -65,6 +65,8 @@ def read_numbers(
         "unit_ms": pa.array([each.unit_ms for each in notations.values()], pa.int64()),
     }
     con.register("notations", pa.table(sources))
+    if any(column.name == "budget" for column in columns):
+        con.execute(_CURRENCIES.format(table=table, signs=literal(_CURRENCY)))
     for column in columns:
         con.execute(f"""
             update {table} set {column.name} = parsed.number, {column.name}_unread = null
@@ -73,6 +75,13 @@ def read_numbers(
         """)
     con.execute("drop table spelled")
 
+
+# A job that names no currency has that of its amounts' signs. Many currencies share the $.
+_CURRENCIES = """
+    update {table} set currency = case sign when '€' then 'EUR' when '£' then 'GBP' when 'US$' then 'USD' else sign end
+    from (select row_id, upper(max(regexp_extract(lower(text), {signs}))) as sign from spelled group by 1) as signed
+    where rowid = signed.row_id and currency is null and sign != ''
+"""
 
 _NUMBERS = f"""
     select row_id, case

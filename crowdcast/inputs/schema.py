@@ -83,6 +83,24 @@ INPUTS = {
         Column("hourly_rate", Kind.NUMBER),
         Column("reward", Kind.NUMBER),
         Column("readability", Kind.NUMBER),
+        Column("target_items", Kind.COUNT),
+        Column("labels_per_item", Kind.NUMBER),
+        Column("priority", Kind.ID),  # a number or a word
+        Column("depends_on", Kind.ID),
+        Column("budget", Kind.NUMBER),
+        Column("currency", Kind.ID),
+        Column("fee_percent", Kind.SHARE),
+        Column("hourly_basis", Kind.ID),
+    ),
+    "plans": (
+        Column("scenario", Kind.ID, required=True),
+        Column("job_id", Kind.ID, required=True),
+        Column("contributor_id", Kind.ID),
+        Column("people", Kind.NUMBER),
+        Column("share", Kind.SHARE),
+        Column("starts_on", Kind.TIME, aliases=("start", "start date", "from")),
+        Column("ends_on", Kind.TIME, aliases=("end", "end date", "to", "until")),
+        Column("target_tasks", Kind.COUNT),
     ),
     "calendar": (
         Column(

@@ -13,9 +13,10 @@ BURN_UP_POINTS = 150
 _JOBS = f"""
     create table shown as
     select
-        jobs.*, completion.* exclude (job_id, status, deadline_at),
+        jobs.* exclude (currency), completion.* exclude (job_id, status, deadline_at),
         outlook.forecast, outlook.lower_bound, outlook.upper_bound,
         costs.cost_so_far, costs.cost_to_finish, costs.hours_left, costs.hourly_wage,
+        costs.currency, costs.hours_basis,
         coalesce(alerts.messages, []) as alerts,
         row_number() over (
             order by
@@ -55,7 +56,7 @@ _CHARTS = f"""
         group by job_id
     )
     select history.* exclude (job_id), fans.* exclude (job_id), n_tasks as done,
-        coalesce(n_tasks + tasks_left, target_tasks) as target,
+        coalesce(n_tasks + tasks_left + expected_rework, target_tasks) as target,
         epoch_ms(first_task_at::timestamp) as launched,
         epoch_ms(coalesce(cutoff_at, last_task_at)::timestamp) as now,
         epoch_ms(deadline_at::timestamp) as deadline,

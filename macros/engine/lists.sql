@@ -118,3 +118,15 @@
 {% macro spark__length_of(list) -%}
     array_size({{ list }})
 {%- endmacro %}
+
+{% macro with_zeros_after(list, count) -%}
+    {{ adapter.dispatch('with_zeros_after', 'crowdcast')(list, count) }}
+{%- endmacro %}
+
+{% macro default__with_zeros_after(list, count) -%}
+    list_resize({{ list }}, len({{ list }}) + {{ count }}, 0e0)
+{%- endmacro %}
+
+{% macro spark__with_zeros_after(list, count) -%}
+    concat({{ list }}, array_repeat(0e0, cast({{ count }} as integer)))
+{%- endmacro %}

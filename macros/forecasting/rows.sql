@@ -70,9 +70,9 @@
 
 
 {# A quantile of an outlook's finish. It is held as seconds, whose rounding must not put it in the past. #}
-{% macro finish_at(quantile) -%}
+{% macro finish_at(quantile, outlook='outlook') -%}
     case
-        when (outlook).finish_{{ quantile }} is not null
-            then greatest({{ crowdcast.from_seconds('(outlook).finish_' ~ quantile) }}, cutoff_at)
+        when ({{ outlook }}).finish_{{ quantile }} is not null
+            then greatest({{ crowdcast.from_seconds('(' ~ outlook ~ ').finish_' ~ quantile) }}, cutoff_at)
     end
 {%- endmacro %}

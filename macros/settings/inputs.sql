@@ -9,7 +9,7 @@
 
 
 {% macro input_names() %}
-    {{ return(['tasks', 'jobs', 'calendar', 'labels', 'gold', 'events', 'challenges', 'participations']) }}
+    {{ return(['tasks', 'jobs', 'calendar', 'plans', 'labels', 'gold', 'events', 'challenges', 'participations']) }}
 {% endmacro %}
 
 

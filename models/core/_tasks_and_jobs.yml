@@ -65,7 +65,7 @@ models:
       - {name: created_at, description: When the job was created.}
       - {name: deadline_at, description: When the job is due.}
       - {name: closed_at, description: When the job was closed.}
-      - {name: target_tasks, description: How many tasks the job needs.}
+      - {name: target_tasks, description: "How many tasks the job needs: as given, or items times labels an item."}
       - {name: target_tokens, description: How many tokens the job holds.}
       - {name: hourly_rate, description: What an hour of work pays.}
       - {name: reward, description: What a task pays.}
@@ -78,6 +78,16 @@ models:
       - {name: effort_hours, description: Hours of work done.}
       - {name: tokens_per_minute, description: Tokens over minutes of work.}
       - *unread_values
+      - {name: n_counted, description: "Tasks that count toward the target: not those rejected in review, unless the target is the platform's own."}
+      - {name: n_accepted, description: Tasks accepted in review.}
+      - {name: n_rejected, description: Tasks rejected in review.}
+      - {name: acceptance_rate, description: The share of reviewed tasks that were accepted.}
+      - {name: priority, description: The lowest number is staffed first.}
+      - {name: depends_on, description: The job that this one cannot overtake.}
+      - {name: budget, description: "What the job may cost, with fees."}
+      - {name: currency, description: "The currency that the jobs input states; job_costs has the one in force."}
+      - {name: fee_percent, description: "The platform's fee on top of pay, as stated."}
+      - {name: hourly_basis, description: "Which hours the hourly rate pays for, as stated."}
 
   - name: crowdcast__job_hourly
     description: >-

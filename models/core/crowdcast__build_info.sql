@@ -1,7 +1,7 @@
 {{ config(alias='build_info') }}
 
 {#- This model is always on, so that a build with no input fails here instead of doing nothing. #}
-{%- set subjects = crowdcast.inputs() | reject('in', ['jobs', 'calendar', 'gold']) | list %}
+{%- set subjects = crowdcast.inputs() | reject('in', ['jobs', 'calendar', 'plans', 'gold']) | list %}
 {%- if execute and flags.WHICH in ('build', 'run') and not subjects %}
 {{ exceptions.raise_compiler_error(
     'No input was given. Pass --tasks FILE to `crowdcast build`, or set the var crowdcast_tasks. '

@@ -19,6 +19,8 @@ worked as (
         min(active.first_task_at) as first_task_at,
         max(active.last_task_at) as last_task_at,
         cast(sum(active.tasks) as bigint) as n_tasks,
+        cast(sum(active.accepted) as bigint) as n_accepted,
+        cast(sum(active.rejected) as bigint) as n_rejected,
         cast(sum(active.tokens) as bigint) as n_tokens,
         cast(sum(active.new_contributors) as bigint) as n_contributors,
         sum(active.work_ms) / 3.6e6 as effort_hours
@@ -26,6 +28,20 @@ worked as (
     left join {{ ref('core_crowdcast__exported_jobs') }} as exported
         on active.job_id = exported.job_id
     group by active.job_id
+
+),
+
+-- A platform's own target is met by rejected work too: MTurk does not offer it again.
+counted as (
+
+    select
+        worked.job_id,
+        worked.n_tasks - case
+            when described.target_tasks is null and worked.target_tasks is not null then 0
+            else coalesce(worked.n_rejected, 0)
+        end as n_tasks
+    from worked
+    left join described on worked.job_id = described.job_id
 
 ),
 
@@ -77,11 +93,13 @@ select
         when
             silences.days < 4
             and {{ crowdcast.is_well_past(
-                'worked.n_tasks', 'coalesce(described.target_tasks, worked.target_tasks)'
+                'counted.n_tasks', 'coalesce(described.target_tasks, worked.target_tasks)'
             ) }}
             then 'running'
-        when worked.n_tasks >= coalesce(described.target_tasks, worked.target_tasks) then 'finished'
-        when described.target_tasks is null and worked.n_tokens >= described.target_tokens
+        when counted.n_tasks >= coalesce(described.target_tasks, worked.target_tasks) then 'finished'
+        when
+            described.target_tasks is null
+            and worked.n_tokens * 1e0 * counted.n_tasks / worked.n_tasks >= described.target_tokens
             then 'finished'
         when described.deadline_at > build.as_of then 'running'
         when silences.days - coalesce(excused.days, 0) > {{ inactive_days }} then 'inactive'
@@ -107,9 +125,20 @@ select
     coalesce(worked.n_contributors, 0) as n_contributors,
     worked.effort_hours,
     worked.n_tokens / nullif(60 * worked.effort_hours, 0) as tokens_per_minute,
-    described.unread_values
+    described.unread_values,
+    coalesce(counted.n_tasks, 0) as n_counted,
+    coalesce(worked.n_accepted, 0) as n_accepted,
+    coalesce(worked.n_rejected, 0) as n_rejected,
+    worked.n_accepted * 1e0 / nullif(worked.n_accepted + worked.n_rejected, 0) as acceptance_rate,
+    described.priority,
+    described.depends_on,
+    described.budget,
+    described.currency,
+    described.fee_percent,
+    described.hourly_basis
 from described
 full outer join worked on described.job_id = worked.job_id
+left join counted on worked.job_id = counted.job_id
 left join silences on worked.job_id = silences.job_id
 left join excused on worked.job_id = excused.job_id
 cross join {{ ref('crowdcast__build_info') }} as build

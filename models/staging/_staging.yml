@@ -7,6 +7,8 @@ models:
     description: One row per row of the jobs input, typed and under our names. Empty without one.
   - name: stg_crowdcast__calendar
     description: One row per row of the calendar input. Empty without one.
+  - name: stg_crowdcast__plans
+    description: One row per row of the plans input. Empty without one.
   - name: stg_crowdcast__labels
     description: One row per row of the labels input.
   - name: stg_crowdcast__gold

@@ -18,8 +18,16 @@ select
     hourly_rate,
     reward,
     readability,
+    {{ crowdcast.whole('target_items') }} as target_items,
+    labels_per_item,
+    priority,
+    depends_on,
+    budget,
+    currency,
+    fee_percent,
+    hourly_basis,
     {{ crowdcast.unread_values([
         'n_entities', 'created_at', 'target_tasks', 'target_tokens', 'deadline_at', 'closed_at',
-        'hourly_rate', 'reward', 'readability',
+        'hourly_rate', 'reward', 'readability', 'target_items', 'labels_per_item', 'budget', 'fee_percent',
     ]) }} as unread_values
 from {{ crowdcast.input_table('jobs') }}

@@ -13,6 +13,8 @@ select
     job_id,
     hour_at,
     cast(sum(tasks) as bigint) as tasks,
+    cast(sum(accepted) as bigint) as accepted,
+    cast(sum(rejected) as bigint) as rejected,
     cast(sum(work_ms) as bigint) as work_ms,
     cast(sum(tokens) as bigint) as tokens,
     count(contributor_id) as contributors,

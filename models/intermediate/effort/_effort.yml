@@ -9,3 +9,7 @@ models:
       launch.
   - name: int_crowdcast__task_times
     description: One row per job, with the hours a task expected at launch and for what is left.
+  - name: int_crowdcast__pay_terms
+    description: One row per job, with its rewards, wages, fee, currency and the hours that it pays for.
+  - name: int_crowdcast__paid_hours
+    description: One row per job that counts paid hours, contributor and local day, with the time at work.

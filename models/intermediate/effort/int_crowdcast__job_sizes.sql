@@ -41,25 +41,79 @@ sized as (
         ) as size_tasks
     from targeted
 
+),
+
+reviewed as (
+
+    select
+        job_id,
+        sum(n_rejected) as n_rejected,
+        max(n_judged) as n_judged
+    from {{ ref('int_crowdcast__reviews') }}
+    group by job_id
+
+),
+
+-- A planned job can expect the rejections of its type.
+with_reviews as (
+
+    select
+        sized.*,
+        case
+            when sized.status = 'finished' then 0
+            when sized.n_counted >= sized.target_tasks then null  -- it runs on, well past its target
+            else sized.tasks_wanted - sized.n_counted
+        end as tasks_left,
+        coalesce(sized.n_tasks - reviewed.n_judged, 0) as n_waiting,
+        case
+            when sized.n_tasks > 0 then reviewed.n_rejected else sum(reviewed.n_rejected) over same_type
+        end as n_to_redo,
+        case
+            when sized.n_tasks > 0 then reviewed.n_judged
+            else sum(coalesce(reviewed.n_judged, sized.n_accepted)) over same_type
+        end as n_judged
+    from sized
+    left join reviewed on sized.job_id = reviewed.job_id
+    window same_type as (partition by sized.job_type)
+
+),
+
+rated as (
+
+    select
+        *,
+        {{ crowdcast.rejection_rate('n_to_redo', 'n_judged') }} as rate,
+        1 / (coalesce(n_judged, 0) + 1e0) + 1 / (tasks_left + n_waiting + 1e0) as rate_doubt
+    from with_reviews
+
 )
 
+{%- set margin = '1.28 * sqrt(rate * (1 - rate) * rate_doubt)' %}
+
 select
-    sized.job_id,
-    sized.status,
-    coalesce(sized.job_type, '') as job_type,
-    sized.language,
-    sized.n_entities,
-    sized.readability,
-    coalesce(sized.first_task_at, greatest(build.as_of, sized.created_at)) as launch_at,
-    sized.n_tasks,
-    sized.effort_hours,
-    sized.tokens_per_task,
-    sized.size_tasks,
-    coalesce(sized.target_tokens, sized.size_tasks * sized.tokens_per_task) as size_tokens,
-    case
-        when sized.status = 'finished' then 0
-        when sized.n_tasks >= sized.target_tasks then null  -- it runs on, well past its target
-        else sized.tasks_wanted - sized.n_tasks
-    end as tasks_left
-from sized
+    rated.job_id,
+    rated.status,
+    coalesce(rated.job_type, '') as job_type,
+    rated.language,
+    rated.n_entities,
+    rated.readability,
+    coalesce(rated.first_task_at, greatest(build.as_of, rated.created_at)) as launch_at,
+    rated.n_tasks,
+    rated.n_counted,
+    rated.effort_hours,
+    rated.tokens_per_task,
+    rated.size_tasks,
+    coalesce(rated.target_tokens, rated.size_tasks * rated.tokens_per_task) as size_tokens,
+    rated.tasks_left,
+    rated.n_waiting,
+    rated.rate as rejection_rate,
+    {% for name, rate in {
+        'tasks_to_do': 'rate',
+        'tasks_to_do_p10': 'greatest(rate - ' ~ margin ~ ', 0)',
+        'tasks_to_do_p90': 'least(rate + ' ~ margin ~ ', 0.97)',
+    }.items() -%}
+        rated.tasks_left + {{ crowdcast.rework('tasks_left', 'n_waiting', rate) }}
+            as {{ name }}{{ ',' if not loop.last }}
+    {% endfor %}
+from rated
 cross join {{ ref('crowdcast__build_info') }} as build

@@ -1,6 +1,8 @@
 models:
   - name: int_crowdcast__series_runs
     description: One row per window, metric and model but auto, with its forecast. Only the rows that are read are fitted.
+  - name: int_crowdcast__asked_windows
+    description: One row per window, with its situation, what is asked of it, and its terms in a pool.
   - name: int_crowdcast__auto_runs
     description: One row per window, with auto's outlook. Only the rows that are read are simulated.
   - name: int_crowdcast__live_outlooks

@@ -1,57 +1,55 @@
 {{ config(enabled=crowdcast.has_log(), materialized='ephemeral') }}
 
-{%- set as_of = crowdcast.seconds('build.as_of') %}
+with grouped as (
 
--- Each question holds a check: the chance that so many tasks arrive between two moments.
-with asked as (
+    select
+        purpose,
+        pool_id,
+        {{ crowdcast.unordered_list('member') }} as members
+    from {{ ref('int_crowdcast__asked_windows') }}
+    where is_pooled
+    group by purpose, pool_id
+
+    union all
+
+    select
+        purpose,
+        pool_id,
+        {{ crowdcast.list_of(['member']) }} as members
+    from {{ ref('int_crowdcast__asked_windows') }}
+    where not is_pooled
+
+),
+
+pools as (
 
     select
         {{ crowdcast.spread() }}
-        windows.*,
-        case
-            when windows.purpose in ('live', 'backtest') then {{ var('crowdcast_horizon') | int }}
-            when windows.purpose = 'thesis' then 24
-            else 0
-        end as horizon,
-        case when windows.purpose = 'live' then {{ as_of }} end as today,
-        -- The log does not say when a closing time was set, so only a live forecast knows it.
-        case when windows.purpose = 'live' then {{ crowdcast.seconds('jobs.closed_at') }} end as closes,
-        -- A shift's last task falls a little before its usual end, so a silence has two hours' grace.
-        {{ crowdcast.seconds('windows.cutoff_at') }}
-        + case when windows.purpose = 'silence' then 7200 else 0 end as check_from,
-        case
-            when windows.purpose = 'live' then {{ crowdcast.seconds('jobs.deadline_at') }}
-            when windows.purpose in ('silence', 'slowdown') then {{ as_of }}
-        end as check_until,
-        case
-            when windows.purpose = 'live' then windows.tasks_left
-            else jobs.n_tasks - windows.tasks_done + 1
-        end as check_tasks
-    from {{ ref('int_crowdcast__window_situations') }} as windows
-    inner join {{ ref('crowdcast__jobs') }} as jobs on windows.job_id = jobs.job_id
-    cross join {{ ref('crowdcast__build_info') }} as build
+        grouped.*,
+        contexts.context
+    from grouped
+    left join {{ ref('int_crowdcast__pool_contexts') }} as contexts
+        on grouped.purpose = contexts.purpose and grouped.pool_id = contexts.pool_id
+
+),
+
+foreseen as (
+
+    select
+        purpose,
+        {{ crowdcast.explode('crowdcast_foresee(members, context)') }} as outlook
+    from pools
 
 )
 
 select
-    purpose,
-    window_id,
-    job_id,
-    cutoff_at,
-    training_hours,
-    tasks_done,
-    tasks_left,
-    crowdcast_foresee(
-        situation,
-        {{ crowdcast.struct_of({
-            'horizon': 'horizon',
-            'level': var('crowdcast_level') | int,
-            'today': 'today',
-            'closes': 'closes',
-            'check_from': 'check_from',
-            'check_until': 'check_until',
-            'check_tasks': 'cast(check_tasks as double)',
-            'wants_finish': "purpose in ('live', 'completion', 'launch')",
-        }) }}
-    ) as outlook
-from asked
+    foreseen.purpose,
+    windows.window_id,
+    windows.job_id,
+    windows.cutoff_at,
+    windows.cutoff_hour - windows.start_hour as training_hours,
+    windows.tasks_done,
+    windows.tasks_left,
+    foreseen.outlook
+from foreseen
+inner join {{ ref('int_crowdcast__windows') }} as windows on (foreseen.outlook).window_id = windows.window_id

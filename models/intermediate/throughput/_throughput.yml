@@ -6,9 +6,7 @@ models:
   - name: int_crowdcast__series_blocks
     description: One row per job and stretch of cutoffs, with the hourly values that they need as lists.
   - name: int_crowdcast__predecessors
-    description: >-
-      One row per job, with the job that its first contributor came from, and the latest one
-      launched before it. Their people are the likeliest to work on it.
+    description: One row per job whose first contributor came from another job, with that job.
   - name: int_crowdcast__type_rhythms
     description: One row per job type and UTC day, with its activity by hour over the 56 days before.
   - name: int_crowdcast__recent_work

@@ -7,8 +7,12 @@ models:
     description: >-
       One row per purpose, job and moment from which a forecast is made. Tasks before the cutoff's
       hour are known, and so are those in it up to `seen_until`, where that is set.
+  - name: int_crowdcast__pool_members
+    description: >-
+      One row per cutoff, with the pool of jobs that it is forecast in; and one for each companion,
+      a job that is simulated only for its effect on the others.
   - name: int_crowdcast__windows
-    description: One row per cutoff, with the work done and left by then.
+    description: One row per pool member, with the work done and left by then. The work left includes rework.
   - name: int_crowdcast__window_series
     description: One row per window, with the job's whole hours before it as lists.
   - name: int_crowdcast__window_metrics

@@ -16,4 +16,4 @@ cross join metrics
 where
     metrics.metric in {{ crowdcast.chosen('metrics') }}
     and (metrics.metric = 'tasks' or series.hours_per_task is not null)
-    and series.tasks is not null
+    and series.tasks is not null and not series.is_companion

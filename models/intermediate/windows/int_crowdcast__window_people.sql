@@ -89,11 +89,12 @@ on_the_calendar as (
 
 )
 
--- The others are forecast as one group, which costs the same however many they are. A group has
--- no record from before the job, so regulars who may come from a predecessor are named too.
+-- The others are forecast as one group, which costs the same however many they are. Regulars are
+-- named in any case, as they may come from another job or move to one.
 select
     ranked.window_id,
     windows.purpose,
+    windows.is_pooled,
     ranked.contributor_id,
     cast(row_number() over (partition by ranked.window_id order by ranked.place) - 1 as integer) as person
 from ranked
@@ -102,4 +103,4 @@ left join on_the_calendar on ranked.contributor_id = on_the_calendar.contributor
 where
     ranked.place <= 32
     or (ranked.place <= 500 and on_the_calendar.contributor_id is not null)
-    or (ranked.place <= 500 and ranked.is_regular and windows.predecessor_id is not null)
+    or (ranked.place <= 500 and ranked.is_regular)

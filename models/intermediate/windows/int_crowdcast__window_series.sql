@@ -1,6 +1,6 @@
 {{ config(enabled=crowdcast.has_log(), materialized='view') }}
 
-{%- set start, end = 'windows.start_hour - blocks.first_hour', 'windows.cutoff_hour - blocks.first_hour' %}
+{%- set start, end = 'windows.start_hour - blocks.first_hour', 'windows.end_hour - blocks.first_hour' %}
 
 select
     windows.*,
@@ -19,4 +19,4 @@ from {{ ref('int_crowdcast__windows') }} as windows
 left join {{ ref('int_crowdcast__series_blocks') }} as blocks
     on
         windows.job_id = blocks.job_id
-        and floor(windows.cutoff_hour / {{ var('crowdcast_history_hours') | int }}) = blocks.block_number
+        and floor(windows.end_hour / {{ var('crowdcast_history_hours') | int }}) = blocks.block_number

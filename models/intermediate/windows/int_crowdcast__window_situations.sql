@@ -1,13 +1,21 @@
 {{ config(enabled=crowdcast.has_log(), materialized='view') }}
 
+{#- A companion's series may end before the cutoff. #}
+{%- set silent = 'series.cutoff_hour - series.end_hour' %}
+
 select
     series.purpose,
+    series.pool_id,
+    series.is_pooled,
+    series.is_companion,
+    series.may_share_people,
+    series.share_left,
+    series.correlation,
     series.window_id,
     series.job_id,
     series.cutoff_at,
     series.tasks_done,
     series.tasks_left,
-    series.cutoff_hour - series.start_hour as training_hours,
     {{ crowdcast.struct_of({
         'zone': crowdcast.text_literal(crowdcast.settings().timezone),
         'workweek': crowdcast.text_literal(crowdcast.settings().workweek | join),
@@ -23,10 +31,10 @@ select
         'open_contributors': 'cast(series.open_contributors as double)',
         'follows_its_type': 'series.is_latest_of_its_type',
         'predecessor_is_over': 'coalesce(predecessors.known_at <= series.cutoff_at, false)',
-        'tasks': 'series.tasks',
-        'hours': 'series.hours',
-        'contributors': 'series.contributors',
-        'joiners': 'series.new_contributors',
+        'tasks': crowdcast.with_zeros_after('series.tasks', silent),
+        'hours': crowdcast.with_zeros_after('series.hours', silent),
+        'contributors': crowdcast.with_zeros_after('series.contributors', silent),
+        'joiners': crowdcast.with_zeros_after('series.new_contributors', silent),
         'type_rhythm': 'rhythms.rhythm',
         'earlier_sizes': 'earlier.sizes',
         'earlier_hours_before': 'earlier.hours_before',
@@ -45,6 +53,8 @@ left join {{ ref('int_crowdcast__finishes') }} as predecessors
 left join {{ ref('int_crowdcast__window_earlier_jobs') }} as earlier
     on series.window_id = earlier.window_id
 left join {{ ref('int_crowdcast__window_timesheets') }} as timesheets
-    on series.purpose = timesheets.purpose and series.window_id = timesheets.window_id
+    on
+        series.purpose = timesheets.purpose and series.is_pooled = timesheets.is_pooled
+        and series.window_id = timesheets.window_id
 left join {{ ref('int_crowdcast__window_days_off') }} as days_off
     on series.purpose = days_off.purpose and series.window_id = days_off.window_id

@@ -5,6 +5,7 @@ with whole_hours as (
 
     select
         people.purpose,
+        people.is_pooled,
         people.window_id,
         people.person,
         cast({{ crowdcast.hours_between('hourly.hour_at', 'windows.hour_at') }} as integer) as hours_ago,
@@ -34,6 +35,7 @@ open_hours as (
 
     select
         people.purpose,
+        people.is_pooled,
         people.window_id,
         people.person,
         0 as hours_ago,
@@ -50,12 +52,13 @@ open_hours as (
     inner join {{ ref('crowdcast__tasks') }} as tasks
         on people.contributor_id = tasks.contributor_id and windows.hour_at = tasks.hour_at
     where tasks.submitted_at <= windows.seen_until
-    group by people.purpose, people.window_id, people.person
+    group by people.purpose, people.is_pooled, people.window_id, people.person
 
 )
 
 select
     purpose,
+    is_pooled,
     window_id,
     {{ crowdcast.unordered_list(crowdcast.struct_of({
         'person': 'person',
@@ -71,4 +74,4 @@ from (
     union all
     select * from open_hours
 ) as worked
-group by purpose, window_id
+group by purpose, is_pooled, window_id

@@ -9,5 +9,6 @@ models:
       - name: alert
         description: >-
           stalled, slower_than_forecast, deadline_at_risk, closes_unfinished, past_target,
-          dependent_on_one_contributor, implausibly_fast, pay_below_wage or model_failed.
+          dependent_on_one_contributor, implausibly_fast, pay_below_wage, over_budget,
+          dependency_refused or model_failed.
       - {name: message, description: A sentence that says why.}

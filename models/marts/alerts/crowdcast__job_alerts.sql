@@ -5,9 +5,10 @@ with running as (
     select
         jobs.job_id,
         jobs.n_tasks,
+        jobs.n_counted,
         jobs.n_contributors,
         jobs.target_tasks,
-        coalesce(jobs.n_tasks >= jobs.target_tasks, false) as is_past_target,
+        coalesce(jobs.n_counted >= jobs.target_tasks, false) as is_past_target,
         {{ crowdcast.hours_between('jobs.first_task_at', 'build.as_of') }} as age_hours,
         {{ crowdcast.hours_between('jobs.last_task_at', 'build.as_of') }} as silent_hours
     from {{ ref('crowdcast__jobs') }} as jobs
@@ -101,7 +102,7 @@ select
     job_id,
     'past_target' as alert,
     concat(
-        'Work goes on at ', {{ crowdcast.shown('n_tasks') }}, ' tasks, well past the target of ',
+        'Work goes on at ', {{ crowdcast.shown('n_counted') }}, ' tasks, well past the target of ',
         {{ crowdcast.shown('target_tasks') }},
         '. If the target counts items, multiply it by the labels that each item gets.'
     ) as message
@@ -121,12 +122,7 @@ select
         else concat(
             'The chance of meeting the deadline is ',
             {{ crowdcast.shown('100 * deadline_probability') }}, '%, with ',
-            {{ crowdcast.shown('tasks_left') }}, ' tasks left',
-            coalesce(
-                '; about ' || {{ crowdcast.shown('extra_contributors') }}
-                || ' more contributors a day would make it 80%', ''
-            ),
-            '.'
+            {{ crowdcast.shown('tasks_left') }}, ' tasks left.'
         )
     end as message
 from {{ ref('crowdcast__job_completion') }}
@@ -179,6 +175,33 @@ where
     and pay.expected_hourly_wage < pay.fair_wage
     -- A wage estimated from other types of job is too rough to raise an alert.
     and (pay.hourly_wage is not null or effort.basis = 'jobs_of_its_type')
+
+union all
+
+select
+    job_id,
+    'over_budget' as alert,
+    concat(
+        'It has cost ', {{ crowdcast.shown('cost_so_far') }},
+        case
+            when cost_to_finish is not null
+                then concat(', and should come to ', {{ crowdcast.shown('cost_so_far + cost_to_finish') }})
+            else ''
+        end,
+        ', against a budget of ', {{ crowdcast.shown('budget') }}, coalesce(' ' || currency, ''),
+        '. Raise the budget, or lower the target.'
+    ) as message
+from {{ ref('crowdcast__job_costs') }}
+where status in ('running', 'planned') and over_budget_probability > 0.5
+
+union all
+
+select
+    job_id,
+    'dependency_refused' as alert,
+    concat('Its ', fault, '. It is forecast without that link; correct the jobs input.') as message
+from {{ ref('int_crowdcast__dependencies') }}
+where fault is not null
 
 union all
 

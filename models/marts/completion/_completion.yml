@@ -16,7 +16,7 @@ models:
       - name: basis
         description: "What the dates rest on: pace, earlier_jobs, pace_and_earlier_jobs or size_alone. With no_target or past_target there are none."
       - {name: cutoff_at, description: "The as-of time or, if later, a planned job's created_at."}
-      - {name: tasks_done, description: Tasks done.}
+      - {name: tasks_done, description: Tasks that count toward the target.}
       - {name: tasks_left, description: Tasks to go until the target.}
       - &progress {name: progress, description: "The share of the target that is done, from 0 to 1."}
       - &p10 {name: finish_p10, description: There is a 10% chance of finishing by then.}
@@ -27,10 +27,12 @@ models:
       - name: daily_contributors
         description: People in its last day of work; for a planned job, in a usual day of its type.
       - name: extra_contributors
-        description: How many more people a day would give an 80% chance, if pace grows with their number.
+        description: How many more people would give an 80% chance if nobody were moved; see staffing_advice.
       - {name: closing_probability, description: "The chance of meeting the target before closed_at, where that is set."}
       - name: team_share
         description: "How far the forecast rests on each person's routine, from 0 (erratic work) to 1 (a steady team)."
+      - {name: expected_rework, description: "Tasks to do beyond those left, because some will be rejected."}
+      - {name: is_affected_by_others, description: "Whether other jobs bear on its dates: by sharing, taking or freeing people, or holding it back."}
 
   - name: crowdcast__completion_backtests
     description: One row per recently finished job, progress and model, with the finish predicted at that point.

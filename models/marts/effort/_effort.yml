@@ -23,21 +23,52 @@ models:
       - {name: speed_b, description: "The thesis's b, in tokens a minute per entity; 0.85 with no earlier jobs."}
 
   - name: crowdcast__job_costs
-    description: One row per job, with what it costs and what it pays, in the currency of its rewards.
+    description: One row per job, with what it costs and what it pays.
     columns:
       - *job_id
       - *status
       - {name: pay_basis, description: "per_task where a reward is known, else per_hour, else unknown."}
       - {name: tasks_left, description: Tasks to go until the target.}
-      - {name: hours_left, description: The hours of work that those tasks should take.}
+      - {name: hours_left, description: The hours of work that those tasks and their rework should take.}
       - {name: seconds_per_task, description: "Expected for the tasks left; for a finished job, its mean."}
       - {name: reward_per_task, description: "The job's reward, or else the mean of its last day of work."}
-      - {name: cost_so_far, description: "What the tasks done cost, without fees or bonuses."}
-      - {name: cost_to_finish, description: What the tasks left will cost.}
-      - {name: cost_to_finish_p10, description: The low end of that; it differs only for pay by the hour.}
+      - {name: cost_so_far, description: "The sum of its amounts in spend: with fees, and without bonuses."}
+      - {name: cost_to_finish, description: "What the tasks left will cost, with rework and fees."}
+      - {name: cost_to_finish_p10, description: The low end of that; it differs only with rework or pay by the hour.}
       - {name: cost_to_finish_p90, description: The high end of that.}
       - {name: hourly_wage, description: What contributors have really earned for an hour of time on task.}
       - {name: median_hourly_wage, description: The same for the median contributor.}
       - {name: expected_hourly_wage, description: What the current reward comes to for the tasks left.}
       - {name: fair_wage, description: "The var crowdcast_fair_wage, or else the job's hourly_rate."}
       - {name: fair_reward, description: The reward a task that would pay the fair wage.}
+      - &currency {name: currency, description: "The currency of every amount in the row; null if none is stated."}
+      - {name: expected_rework, description: "Tasks to do beyond those left, because some will be rejected."}
+      - {name: cost_per_task, description: "What one more task should cost, with fees."}
+      - name: hours_basis
+        description: "time_on_task or paid_hours, from the job's own log; or borrowed, where its hours are an estimate from other jobs."
+      - {name: budget, description: What the job may cost.}
+      - {name: over_budget_probability, description: "The chance that the whole job costs more, from 0 to 1."}
+
+  - name: crowdcast__spend
+    description: One row per local day, job and contributor with work. Add amounts up by currency.
+    columns:
+      - {name: work_date, description: "The day, in the build's zone."}
+      - *job_id
+      - &contributor_id {name: contributor_id, description: "Who did the work; null where the log does not say."}
+      - {name: tasks, description: "Tasks submitted, rejected ones included."}
+      - {name: hours, description: "Hours by hours_basis; null where the log shows none."}
+      - {name: pay, description: "What the contributor earned; null without a reward or an hourly rate."}
+      - {name: fee, description: The platform's fee on that.}
+      - {name: amount, description: Pay and fee together.}
+      - *currency
+      - {name: hours_basis, description: time_on_task or paid_hours.}
+
+  - name: crowdcast__contributor_acceptance
+    description: One row per job and contributor with a reviewed task.
+    columns:
+      - *job_id
+      - *contributor_id
+      - {name: n_tasks, description: Tasks submitted.}
+      - {name: n_accepted, description: Tasks accepted in review.}
+      - {name: n_rejected, description: Tasks rejected in review.}
+      - {name: acceptance_rate, description: The share of reviewed tasks that were accepted.}

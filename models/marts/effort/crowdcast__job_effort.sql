@@ -38,7 +38,7 @@ select
     jobs.size_tasks * times.at_launch_p90 as estimated_p90,
     {% for name, column in {'p50': 'hours', 'p10': 'p10', 'p90': 'p90'}.items() -%}
         coalesce(jobs.effort_hours, jobs.n_tasks * times.remaining_{{ name }})
-        + jobs.tasks_left * times.remaining_{{ name }} as refined_{{ column }},
+        + jobs.tasks_to_do * times.remaining_{{ name }} as refined_{{ column }},
     {% endfor -%}
     null as speed_a,
     null as speed_b

@@ -4,10 +4,10 @@ import numpy as np
 
 from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.auto.situation import EVERYONE, DaysOff
-from crowdcast_udfs.kernels.compiler import helper
+from crowdcast_udfs.kernels.compiler import kernel
 
 
-@helper
+@kernel
 def open_shares(days_off: DaysOff, person: int, first_day: int, n_days: int) -> Floats:
     """Where rows overlap the lowest share holds, but a share of 1 lifts the rows wider than it."""
     shares = np.ones(n_days)

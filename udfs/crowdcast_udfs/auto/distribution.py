@@ -56,6 +56,8 @@ class Distribution(NamedTuple):
     team_share: float = 0.0
     head_count: float = math.nan
     hours_per_task: float = math.nan
+    study: Study | None = None  # none for the fallback
+    joint_finishes: Floats | None = None  # where other jobs have a say in them
 
     def hours(self, moments: Floats) -> Floats:
         return np.fmin(moments - self.origin, self.closes - self.origin) / 3600
@@ -67,15 +69,17 @@ class Distribution(NamedTuple):
 
     def finishes(self) -> Floats:
         """When each path meets the target; infinite if the job closes first."""
+        if self.joint_finishes is not None:
+            return self.joint_finishes
         moments = self.origin + 3600 * np.concatenate([finish_times(part) for part in self.parts])
         return np.where(moments > self.closes, np.inf, moments)
 
-    def speed_ups(self, moment: float) -> Floats:
-        """For each path, the factor on its pace with which it would finish just then."""
-        hours = self.hours(np.array([moment]))
-        return np.concatenate(
-            [part.stretch * part.tasks_left / effort_by(part, hours)[:, 0] for part in self.parts]
-        )
+    def efforts(self, hours: Floats) -> Floats:
+        """Paths x hours since the origin, as if the job never ran dry."""
+        return np.concatenate([effort_by(part, hours) for part in self.parts])
+
+    def stretches(self) -> Floats:
+        return np.concatenate([part.stretch for part in self.parts])
 
     def clock(self, n_hours: int) -> Floats:
         """How work is expected to fall on the first hours, as a share of the first four weeks'."""
@@ -139,20 +143,30 @@ def distributions(situations: Sequence[Situation], closes: Sequence[float]) -> l
         origin = each.record.cutoff // 3600 * 3600
         out.append(
             Distribution(
-                parts, origin, closing, n / N_PATHS, head_count, each.description.hours_per_task
+                parts,
+                origin,
+                closing,
+                n / N_PATHS,
+                head_count,
+                each.description.hours_per_task,
+                each,
             )
         )
     return out
 
 
+def level_doubt(each: Study) -> float:
+    """The deviation of the log of a team's pace."""
+    if each.record.tasks_done == 0:
+        return LIKE_ITS_TYPE if each.record.follows_its_type else UNLIKE
+    unsettled = UNSETTLED * math.exp(-each.roster.pace.n_days / 2)
+    return math.hypot(1.2 * each.roster.pace.level_doubt, unsettled)
+
+
 def team_paths(situation: Situation, each: Study, n_paths: int) -> Paths:
     record, line, roster, _ = each
     rates = expected_rates(roster, situation.days_off, line, FUTURE_HOURS)
-    unsettled = UNSETTLED * math.exp(-roster.pace.n_days / 2)
-    doubt = math.hypot(1.2 * roster.pace.level_doubt, unsettled)
-    if record.tasks_done == 0:
-        doubt = LIKE_ITS_TYPE if record.follows_its_type else UNLIKE
-    amounts = simulate(roster, line, rates, doubt, n_paths, DRAWS)
+    amounts = simulate(roster, line, rates, level_doubt(each), n_paths, DRAWS)
     push = LAST_PUSH * min(rates[:336].sum() / 10 / max(record.tasks_left, 1), 1)
     unevenness = roster.shifts.unevenness / max(roster.head_count, 1) ** 0.5
     bursts = np.abs(UNEVENNESS[:5] - unevenness).argmin()

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,13 +17,12 @@ from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.parallel import map_rows
 
 BATCH_HOURS = 200  # about how many forecast hours are read at once: more would leave the cache
-FINISH_CHANCES = (0.1, 0.5, 0.9)
-SAFE_CHANCE = 0.8  # of meeting a deadline, for the speed-up that it takes
-# If safety takes this many times the speed-up of an even chance, the risk is not a lack of people.
-MOST_MARGIN = 3.0
+FINISH_PERCENTS = (10, 50, 80, 90)
 WORKING_DAY = 0.25  # of a usual day's work
 
 _NOTHING = np.zeros(0)
+
+Result = TypeVar("Result")
 
 
 class Hours(NamedTuple):
@@ -49,7 +48,6 @@ class Check(NamedTuple):
     # Where no finish is wanted: the working time from the cutoff to the end of the check.
     working_hours: float = math.nan
     working_days: float = math.nan
-    speed_up: float = math.nan  # on the pace, for a safe chance of finishing by then
 
 
 class Outlook(NamedTuple):
@@ -58,63 +56,83 @@ class Outlook(NamedTuple):
     coming: Floats  # by hour, without the work that is already in
     totals: Totals  # over the horizon; then by day and by week, if they were asked for
     percentiles: Floats  # of the first total
+    path_totals: Floats  # the same total on each path
     dates: Floats  # of those days and weeks
     is_working_day: Floats
     finishes: Floats
     chance_before_closing: float
     check: Check
     team_share: float
-    head_count: float
     hours_per_task: float
-    has_failed: bool = False
+    has_failed: bool
 
 
-def outlooks(situations: Sequence[Situation], questions: Sequence[Question]) -> list[Outlook]:
+def outlooks(
+    situations: Sequence[Situation],
+    questions: Sequence[Question],
+    found: Sequence[Distribution] | None = None,
+) -> list[Outlook]:
+    """Without `found`, each job is forecast on its own."""
+
+    def read(rows: list[int]) -> list[Outlook]:
+        known, asked = [situations[row] for row in rows], [questions[row] for row in rows]
+        return _read([found[row] for row in rows] if found else _draw(known, asked), known, asked)
+
+    return _in_batches(read, questions)
+
+
+def draw(situations: Sequence[Situation], questions: Sequence[Question]) -> list[Distribution]:
+    return _in_batches(
+        lambda rows: _draw([situations[row] for row in rows], [questions[row] for row in rows]),
+        questions,
+    )
+
+
+def batch_size(question: Question) -> int:
+    return max(BATCH_HOURS // max(question.horizon, 24), 1)
+
+
+def _in_batches(
+    function: Callable[[list[int]], list[Result]], questions: Sequence[Question]
+) -> list[Result]:
     alike = defaultdict(list)
     for row, question in enumerate(questions):
         alike[question.horizon, question.level, math.isnan(question.today)].append(row)
     batches = []
-    for (horizon, *_), rows in alike.items():
-        size = max(BATCH_HOURS // max(horizon, 24), 1)
+    for rows in alike.values():
+        size = batch_size(questions[rows[0]])
         batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-    answers = map_rows(
-        lambda rows: _safely([situations[row] for row in rows], [questions[row] for row in rows]),
-        batches,
-    )
     by_row = {
         row: each
-        for rows, batch in zip(batches, answers, strict=True)
+        for rows, batch in zip(batches, map_rows(function, batches), strict=True)
         for row, each in zip(rows, batch, strict=True)
     }
     return [by_row[row] for row in range(len(questions))]
 
 
 @np.errstate(all="ignore")
-def _safely(situations: Sequence[Situation], questions: Sequence[Question]) -> list[Outlook]:
+def _draw(situations: Sequence[Situation], questions: Sequence[Question]) -> list[Distribution]:
     try:
-        return _read(
-            distributions(situations, [each.closes for each in questions]), situations, questions
-        )
+        found = distributions(situations, [each.closes for each in questions])
+        if not all(np.isfinite(part.amounts.sum()) for each in found for part in each.parts):
+            raise FloatingPointError("A path is not finite.")
+        return found
     except StaleCoefficientsError:
         raise
     except Exception:
         if len(situations) == 1:
             log_failure("The model auto")
-    if len(situations) > 1:
-        return [
-            _safely([one], [asked])[0] for one, asked in zip(situations, questions, strict=True)
-        ]
-    (outlook,) = _read([even_pace(situations[0], questions[0].closes)], situations, questions)
-    return [outlook._replace(has_failed=True)]
+            return [even_pace(situations[0], questions[0].closes)]
+    return [_draw([one], [asked])[0] for one, asked in zip(situations, questions, strict=True)]
 
 
-def _rank(chance: float) -> int:
+def rank(chance: float) -> int:
     """Of the first sorted path by which that share of them is reached."""
     return max(math.ceil(chance * N_PATHS - 1e-9) - 1, 0)
 
 
-_PERCENTILE_RANKS = np.array([_rank(percent / 100) for percent in range(1, 100)])
-_FINISH_RANKS = np.array([_rank(chance) for chance in FINISH_CHANCES])
+_PERCENTILE_RANKS = np.array([rank(percent / 100) for percent in range(1, 100)])
+FINISH_RANKS = np.array([rank(percent / 100) for percent in FINISH_PERCENTS])
 
 
 class _Sorted(NamedTuple):
@@ -126,6 +144,7 @@ class _Sorted(NamedTuple):
     upper: Floats
 
 
+@np.errstate(all="ignore")
 def _read(
     found: Sequence[Distribution], situations: Sequence[Situation], questions: Sequence[Question]
 ) -> list[Outlook]:
@@ -140,10 +159,9 @@ def _read(
             for each, (_, starts) in zip(found, calendars, strict=True)
         ]
     )
-    if not np.isfinite(means := amounts.mean(axis=2)).all():
-        raise FloatingPointError("A path is not finite.")
+    means, path_totals = amounts.mean(axis=2), amounts[:, horizon].copy()
     amounts.sort(axis=2)
-    low = _rank(0.5 - level / 200)
+    low = rank(0.5 - level / 200)
     lower, upper = amounts[:, :, low], amounts[:, :, N_PATHS - 1 - low]
     totals = np.array([means, np.minimum(lower, means), np.maximum(upper, means)])[:, :, horizon:]
 
@@ -165,14 +183,15 @@ def _read(
                 coming=by_hour.mean[row],
                 totals=Totals(*totals[:, row]),
                 percentiles=amounts[row, horizon, _PERCENTILE_RANKS],
+                path_totals=path_totals[row],
                 dates=dates,
                 is_working_day=_working_days(each, starts) if len(starts) else _NOTHING,
-                finishes=finishes[_FINISH_RANKS],
+                finishes=finishes[FINISH_RANKS],
                 chance_before_closing=np.isfinite(finishes).mean() if may_close_first else math.nan,
-                check=_check(each, question),
+                check=_check(each, question, finishes),
                 team_share=each.team_share,
-                head_count=each.head_count,
                 hours_per_task=each.hours_per_task,
+                has_failed=each.study is None,
             )
         )
     return out
@@ -217,16 +236,19 @@ def _working_days(each: Distribution, starts: Floats) -> Floats:
     )
 
 
-def _check(each: Distribution, question: Question) -> Check:
+def chance_by(finishes: Floats, deadline: float) -> float:
+    return math.nan if math.isnan(deadline) else np.count_nonzero(finishes <= deadline) / N_PATHS
+
+
+def _check(each: Distribution, question: Question, finishes: Floats) -> Check:
     start, end, wanted = question.check_from, question.check_until, question.check_tasks
     if math.isnan(start + end + wanted):
         return Check()
     before, after = each.totals(np.array([start, max(start, end)]))
+    if question.wants_finish:
+        return Check(chance_by(finishes, end), after.sum() / N_PATHS)
     is_reached = (after - before >= wanted) | (after >= each.parts[0].tasks_left)
     found = Check(np.count_nonzero(is_reached) / N_PATHS, after.sum() / N_PATHS)
-    if question.wants_finish:
-        likely, safe = np.sort(each.speed_ups(end))[[_rank(0.5), _rank(SAFE_CHANCE)]]
-        return found._replace(speed_up=safe if safe <= MOST_MARGIN * max(likely, 1) else math.nan)
     last = int(np.clip(each.hours(np.array(end)), 0, FUTURE_HOURS))
     clock = each.clock(max(last, 672))
     return found._replace(

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crowdcast_udfs.arrays import Floats, Singles
-from crowdcast_udfs.auto.timeline import FUTURE_HOURS, N_STEPS
+from crowdcast_udfs.arrays import Floats, Integers, Singles
+from crowdcast_udfs.auto.timeline import FUTURE_HOURS
 from crowdcast_udfs.kernels.compiler import helper, kernel
 
 LONGEST_UNEVEN_STEP = 200  # hours; in a longer one, a path keeps to the clock
@@ -65,7 +65,7 @@ def effort_by(paths: Paths, times: Floats) -> Floats:
     out, passed = np.zeros((n_paths, len(times))), np.empty(FUTURE_HOURS + 1)
     steps = np.zeros(len(times), np.int64)
     for row in range(len(times)):
-        while steps[row] < N_STEPS - 1 and times[row] >= edges[steps[row] + 1]:
+        while steps[row] < len(amounts) - 1 and times[row] >= edges[steps[row] + 1]:
             steps[row] += 1
     last_step = steps.max()
     before = np.empty((last_step + 1, n_paths))
@@ -73,24 +73,31 @@ def effort_by(paths: Paths, times: Floats) -> Floats:
     for step in range(last_step):
         for path in range(n_paths):
             before[step + 1, path] = before[step, path] + amounts[step, path]
-    for path in range(n_paths):
-        weighed = -1
-        for row in range(len(times)):
-            step = steps[row]
-            start, end = edges[step], edges[step + 1]
-            elapsed = min(times[row], end) - start
-            out[path, row] = before[step, path]
-            if elapsed > 0:
-                share = elapsed / (end - start)
-                if share < 1 and _is_clocked(start, end):
-                    if weighed != step:
-                        _passed(clock, bursts[path], start, end, passed)
-                        weighed = step
-                    hour = int(elapsed)
-                    share = (
-                        passed[hour] + elapsed % 1 * (passed[hour + 1] - passed[hour])
-                    ) / passed[int(end - start)]
-                out[path, row] += share * amounts[step, path]
+    first = 0
+    while first < len(times):
+        step, last = steps[first], first + 1
+        while last < len(times) and steps[last] == step:
+            last += 1
+        start, end = edges[step], edges[step + 1]
+        is_weighed = False
+        for path in range(n_paths):
+            # In a long step, all paths share the weights.
+            is_weighed &= end - start > LONGEST_UNEVEN_STEP
+            for row in range(first, last):
+                elapsed = min(times[row], end) - start
+                out[path, row] = before[step, path]
+                if elapsed > 0:
+                    share = elapsed / (end - start)
+                    if share < 1 and _is_clocked(start, end):
+                        if not is_weighed:
+                            _passed(clock, bursts[path], start, end, passed)
+                            is_weighed = True
+                        hour = int(elapsed)
+                        share = (
+                            passed[hour] + elapsed % 1 * (passed[hour + 1] - passed[hour])
+                        ) / passed[int(end - start)]
+                    out[path, row] += share * amounts[step, path]
+        first = last
     return out
 
 
@@ -122,22 +129,25 @@ def totals_by(paths: Paths, times: Floats) -> Floats:
 def finish_times(paths: Paths) -> Floats:
     """When each path's total reaches the work left. The last edge, ten years on, stands for never."""
     amounts, stretches, _, edges, clock, bursts, _, left = paths
-    out, steps, shares = (
-        np.zeros(len(stretches)),
-        np.zeros(len(stretches), np.int64),
-        np.ones(len(stretches)),
-    )
-    for path in range(len(out)):
+    steps, shares = np.zeros(len(stretches), np.int64), np.ones(len(stretches))
+    for path in range(len(steps)):
         needed, step = stretches[path] * left, 0
-        while step < N_STEPS - 1 and amounts[step, path] < needed:
+        while step < len(amounts) - 1 and amounts[step, path] < needed:
             needed -= amounts[step, path]
             step += 1
         steps[path] = step
         if needed <= amounts[step, path]:
             shares[path] = needed / amounts[step, path] if needed > 0 else 0.0
+    return times_within(edges, clock, bursts, steps, shares)
 
-    passed = np.empty(FUTURE_HOURS + 1)
-    for step in range(N_STEPS):
+
+@kernel
+def times_within(
+    edges: Floats, clock: Floats, bursts: Singles, steps: Integers, shares: Floats
+) -> Floats:
+    """When each path has done that share of that step's effort."""
+    out, passed = np.zeros(len(steps)), np.empty(FUTURE_HOURS + 1)
+    for step in range(steps.min(), steps.max() + 1):
         start, end = edges[step], edges[step + 1]
         is_weighed = False
         for path in range(len(out)):
@@ -147,9 +157,7 @@ def finish_times(paths: Paths) -> Floats:
             if _is_clocked(start, end):
                 if not is_weighed:
                     _passed(clock, bursts[path], start, end, passed)
-                    is_weighed = (
-                        end - start > LONGEST_UNEVEN_STEP
-                    )  # then all paths share the weights
+                    is_weighed = end - start > LONGEST_UNEVEN_STEP
                 low, high = 0, int(end - start)
                 wanted = shares[path] * passed[high]
                 while high - low > 1:

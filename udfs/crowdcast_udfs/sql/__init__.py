@@ -15,6 +15,7 @@ from crowdcast_udfs.sql import (
     labels,
     links,
     outlooks,
+    pools,
     rankings,
     statistics,
 )
@@ -41,15 +42,15 @@ FUNCTIONS = (
     ),
     SqlFunction(
         outlooks.crowdcast_foresee,
-        (outlooks.SITUATION_TYPE, outlooks.QUESTION_TYPE),
-        outlooks.OUTLOOK_TYPE,
+        (pools.MEMBERS_TYPE, pools.CONTEXT_TYPE),
+        outlooks.OUTLOOKS_TYPE,
     ),
     SqlFunction(estimates.crowdcast_effort, (estimates.EFFORT_JOBS_TYPE,), estimates.EFFORT_TYPE),
-    SqlFunction(estimates.crowdcast_sum_bounds, ("double[][]", "double"), estimates.BOUNDS_TYPE),
     SqlFunction(
         holidays.crowdcast_holidays, ("varchar", "bigint", "bigint"), holidays.HOLIDAYS_TYPE
     ),
     SqlFunction(links.crowdcast_follow_links, (links.LINKS_TYPE,), links.LINKS_TYPE),
+    SqlFunction(links.crowdcast_find_cycles, (links.LINKS_TYPE,), links.LINKS_TYPE),
     SqlFunction(gaps.crowdcast_fill, ("double[]", "double[]", "bigint", "varchar"), "double[]"),
     SqlFunction(
         statistics.crowdcast_decompose,

@@ -1,9 +1,9 @@
-"""The SQL functions behind effort and platform totals. Only the marts call them."""
+"""The SQL function behind effort. Only the marts call it."""
 
 import numpy as np
 import pyarrow as pa
 
-from crowdcast_udfs.auto import effort, totals
+from crowdcast_udfs.auto import effort
 from crowdcast_udfs.auto.fitted import coefficients
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.sql import arrow
@@ -15,7 +15,6 @@ def _struct_type(names: tuple[str, ...], field_type: str) -> str:
 
 EFFORT_JOBS_TYPE = _struct_type(effort.JOB_FIELDS, "double[]")
 EFFORT_TYPE = _struct_type(effort.Estimate._fields, "double")
-BOUNDS_TYPE = _struct_type(("lower_bound", "upper_bound"), "double")
 
 
 def crowdcast_effort(jobs: pa.Array) -> pa.Array:
@@ -31,16 +30,5 @@ def crowdcast_effort(jobs: pa.Array) -> pa.Array:
         {
             name: arrow.finite([getattr(estimate, name) for estimate in estimates])
             for name in effort.Estimate._fields
-        }
-    )
-
-
-def crowdcast_sum_bounds(percentiles: pa.Array, level: pa.Array) -> pa.Array:
-    rows = zip(arrow.read_nested_lists(percentiles), level.to_pylist(), strict=True)
-    bounds = [totals.sum_bounds(*row) for row in rows]
-    return arrow.struct(
-        {
-            "lower_bound": arrow.finite([lower for lower, _ in bounds]),
-            "upper_bound": arrow.finite([upper for _, upper in bounds]),
         }
     )

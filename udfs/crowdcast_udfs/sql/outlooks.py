@@ -6,106 +6,126 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from crowdcast_udfs.auto.situation import DaysOff, Question, Record, Situation, Timesheet
 from crowdcast_udfs.auto.timeline import N_DAYS, N_WEEKS
 from crowdcast_udfs.forecasting import Outcome
 from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.sql.forecasts import RUN_TYPE, runs
+from crowdcast_udfs.sql.pools import read_pools
 from crowdcast_udfs.window import Forecast
 
 if TYPE_CHECKING:
     from crowdcast_udfs.auto.outlook import Outlook
+    from crowdcast_udfs.planning.foresight import Planned
 
-SITUATION_TYPE = """struct(
-    zone varchar, workweek varchar, cutoff double, seen_until double, launch double, last_task double,
-    tasks_done double, tasks_left double, hours_per_task double,
-    open_tasks double, open_hours double, open_contributors double,
-    follows_its_type boolean, predecessor_is_over boolean,
-    tasks double[], hours double[], contributors double[], joiners double[], type_rhythm double[],
-    earlier_sizes double[], earlier_hours_before double[], earlier_hours_after double[],
-    timesheet struct(
-        person integer, hours_ago integer, tasks integer, all_tasks integer, main_job integer,
-        first_second integer, last_second integer
-    )[],
-    days_off struct(person integer, names_the_job integer, first_day integer, last_day integer, share double)[]
-)"""
-QUESTION_TYPE = """struct(
-    horizon integer, level integer, today double, closes double,
-    check_from double, check_until double, check_tasks double, wants_finish boolean
-)"""
+_FINISHES = ("finish_p10", "finish_p50", "finish_p80", "finish_p90")
+_FINISHES_TYPE = ", ".join(f"{name} double" for name in _FINISHES)
 _PERIODS_TYPE = "struct(starts_on date, tasks double, tasks_lower double, tasks_upper double, is_working_day boolean)[]"
-OUTLOOK_TYPE = f"""struct(
+OUTLOOKS_TYPE = f"""struct(
+    window_id bigint,
     metrics struct(
         metric varchar, run {RUN_TYPE}, total double, total_lower double, total_upper double, percentiles double[]
     )[],
     coming struct(horizon integer, tasks double)[], days {_PERIODS_TYPE}, weeks {_PERIODS_TYPE},
-    finish_p10 double, finish_p50 double, finish_p90 double, chance_before_closing double,
-    chance double, expected double, working_hours double, working_days double, speed_up double,
-    team_share double, head_count double, hours_per_task double, has_failed boolean
-)"""
-
-
-def crowdcast_foresee(situation: pa.Array, question: pa.Array) -> pa.Array:
-    with importing:  # numba is slow to load
-        from crowdcast_udfs.auto.outlook import Check, outlooks
-
-    asked = {
-        name: arrow.read_numbers(each).tolist()
-        for name, each in arrow.read_fields(question).items()
-    }
-    asked["horizon"] = list(map(int, asked["horizon"]))
-    found = outlooks(
-        read_situations(situation), [Question(*row) for row in zip(*asked.values(), strict=True)]
+    {_FINISHES_TYPE}, chance_before_closing double,
+    chance double, expected double, working_hours double, working_days double,
+    team_share double, hours_per_task double, has_failed boolean,
+    paths struct(number integer, tasks double)[], is_affected boolean, head_count double, extra_people double,
+    capacity struct(contributor_id varchar, tasks_per_hour double, hours_per_week double, share double)[],
+    scenarios struct(scenario varchar, {_FINISHES_TYPE}, chance double, time_factor double)[],
+    advice struct(
+        steps struct(to_job_id varchar, from_job_id varchar, contributor_id varchar, people double)[],
+        chance double, obstacle varchar
     )
-    horizons = [len(each.coming) for each in found]
-    coming = {
-        "horizon": pa.array(
-            np.concatenate([np.arange(0), *(np.arange(n) + 1 for n in horizons)]), pa.int32()
-        ),
-        "tasks": arrow.joined([each.coming for each in found]),
-    }
+)[]"""
+
+
+def crowdcast_foresee(members: pa.Array, context: pa.Array) -> pa.Array:
+    """For each pool, an outlook for each member that is no companion."""
+    with importing:  # numba is slow to load
+        from crowdcast_udfs.auto.outlook import Check
+        from crowdcast_udfs.planning.foresight import foresee
+
+    pools, window_ids = read_pools(members, context)
+    by_pool = foresee(pools)
+    found = [outlook for pool in by_pool for outlook, _ in pool]
+    planned = [each for pool in by_pool for _, each in pool]
     numbers = {
-        **{
-            f"finish_p{percent}": [each.finishes[place] for each in found]
-            for place, percent in enumerate((10, 50, 90))
-        },
+        **{name: [each.finishes[place] for each in found] for place, name in enumerate(_FINISHES)},
         "chance_before_closing": [each.chance_before_closing for each in found],
         **{name: [getattr(each.check, name) for each in found] for name in Check._fields},
         **{
             name: [getattr(each, name) for each in found]
-            for name in ("team_share", "head_count", "hours_per_task")
+            for name in ("team_share", "hours_per_task")
         },
     }
-    return arrow.struct(
-        {
-            "metrics": _metrics(found),
-            "coming": arrow.lists(horizons, arrow.struct(coming)),
-            "days": _periods(found, slice(0, N_DAYS), slice(1, 1 + N_DAYS)),
-            "weeks": _periods(found, slice(N_DAYS + 1, -1), slice(-N_WEEKS, None)),
-            **{name: arrow.finite(values) for name, values in numbers.items()},
-            "has_failed": pa.array([each.has_failed for each in found], pa.bool_()),
-        }
-    )
+    pairs = list(zip(found, planned, strict=True))
+    fields = {
+        "window_id": pa.array(window_ids, pa.int64()),
+        "metrics": _metrics(found),
+        "coming": _numbered("horizon", [each.coming for each in found]),
+        "days": _periods(found, slice(0, N_DAYS), slice(1, 1 + N_DAYS)),
+        "weeks": _periods(found, slice(N_DAYS + 1, -1), slice(-N_WEEKS, None)),
+        **{name: arrow.finite(values) for name, values in numbers.items()},
+        "has_failed": pa.array(
+            [one.has_failed or other.has_failed for one, other in pairs], pa.bool_()
+        ),
+        "paths": _numbered(
+            "number",
+            [
+                one.path_totals[slice(0) if other.order is None else other.order]
+                for one, other in pairs
+            ],
+        ),
+        **_plans(planned),
+    }
+    return arrow.lists(list(map(len, by_pool)), arrow.struct(fields))
 
 
-def read_situations(column: pa.Array) -> list[Situation]:
-    fields = arrow.read_fields(column)
-    record: list[Any] = [
-        arrow.read_lists(values)
-        if pa.types.is_list(values.type)
-        else arrow.read_numbers(values.cast(pa.float64())).tolist()
-        for values in (fields[name] for name in Record._fields)
+def _numbered(name: str, tasks: Sequence[np.ndarray]) -> pa.Array:
+    numbers = np.concatenate([np.arange(0), *(np.arange(len(each)) + 1 for each in tasks)])
+    fields = {name: pa.array(numbers, pa.int32()), "tasks": arrow.joined(tasks)}
+    return arrow.lists(list(map(len, tasks)), arrow.struct(fields))
+
+
+def _plans(planned: Sequence["Planned"]) -> dict[str, pa.Array]:
+    scenarios = [
+        [(row.scenario, *row.finishes, row.chance, row.time_factor) for row in each.scenarios]
+        for each in planned
     ]
-    rows = zip(
-        map(Record._make, zip(*record, strict=True)),
-        fields["zone"].to_pylist(),
-        fields["workweek"].to_pylist(),
-        map(Timesheet._make, arrow.read_tables(fields["timesheet"])),
-        map(DaysOff._make, arrow.read_tables(fields["days_off"])),
-        strict=True,
-    )
-    return list(map(Situation._make, rows))
+    advice = {
+        "steps": _records(
+            [each.advice.steps for each in planned],
+            ("to_job_id", "from_job_id", "contributor_id"),
+            ("people",),
+        ),
+        "chance": arrow.finite([each.advice.chance for each in planned]),
+        "obstacle": pa.array([each.advice.obstacle for each in planned], pa.string()),
+    }
+    return {
+        "is_affected": pa.array([each.is_affected for each in planned], pa.bool_()),
+        "head_count": arrow.finite([each.head_count for each in planned]),
+        "extra_people": arrow.finite([each.advice.extra_people for each in planned]),
+        "capacity": _records(
+            [each.capacity for each in planned],
+            ("contributor_id",),
+            ("tasks_per_hour", "hours_per_week", "share"),
+        ),
+        "scenarios": _records(scenarios, ("scenario",), (*_FINISHES, "chance", "time_factor")),
+        "advice": arrow.struct(advice),
+    }
+
+
+def _records(
+    lists: Sequence[Sequence[Sequence[Any]]], texts: Sequence[str], numbers: Sequence[str]
+) -> pa.Array:
+    """Lists of rows that hold some texts and then some numbers."""
+    rows = [row for each in lists for row in each]
+    fields = {name: pa.array([row[n] for row in rows], pa.string()) for n, name in enumerate(texts)}
+    fields |= {
+        name: arrow.finite([row[n] for row in rows]) for n, name in enumerate(numbers, len(texts))
+    }
+    return arrow.lists(list(map(len, lists)), arrow.struct(fields))
 
 
 def _metrics(found: Sequence["Outlook"]) -> pa.Array:

@@ -48,8 +48,8 @@ class Roster(NamedTuple):
     week: Week
     shifts: Shifts
     pace: Pace
+    members: Membership
     leave_share: float
-    n_changes: float
     head_count: float
     regularity: Floats
 
@@ -218,7 +218,7 @@ def learn_roster(
     roster = Roster(
         first_date, work.day_start, tables[0], tables[1], tables[2], tables[3], np.zeros((n_people, 7)),
         np.zeros(N_COMING_DAYS), np.zeros(N_COMING_DAYS),
-        week, shifts, pace, attendance.leave_share, members.n_changes, head_count,
+        week, shifts, pace, members, attendance.leave_share, head_count,
         _regularity(work, week, attendance, shifts, pace, a_day),
     )  # fmt: skip
     for person in range(n_people):

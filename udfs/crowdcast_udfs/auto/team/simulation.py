@@ -60,7 +60,7 @@ def expected_rates(roster: Roster, days_off: DaysOff, line: Timeline, n_hours: i
 def _move_levels(
     level: Floats, roster: Roster, working_days: float, row: int, draws: Draws
 ) -> None:
-    a_day = (roster.n_changes + CHANGES * CHANGE_PRIOR_DAYS) / (
+    a_day = (roster.members.n_changes + CHANGES * CHANGE_PRIOR_DAYS) / (
         roster.pace.n_days + CHANGE_PRIOR_DAYS
     )
     chance = 1 - (1 - min(a_day, 0.05)) ** working_days
