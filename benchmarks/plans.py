@@ -113,7 +113,7 @@ def accuracy(folder: Path, seed: int) -> None:
     for name, rows in scores.items():
         coverage, ours, theirs = np.mean(rows, axis=0)
         print(
-            f"{name}: {len(rows)} finishes, {coverage:.0%} in range, {ours:.2f} working days off; spreadsheet {theirs:.2f}"
+            f"{name}: {len(rows)} finishes, {coverage:.0%} in range, {ours:.2f} days off; spreadsheet {theirs:.2f}"
         )
 
 
@@ -162,7 +162,6 @@ def speed(folder: Path, n_jobs: int) -> None:
 
 def main() -> None:
     options = harness.parser(__doc__)
-    options.add_argument("--seed", type=int, default=1)
     options.add_argument("--jobs", type=int, nargs="*", default=[50, 200], help="sizes to time")
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -11,6 +11,7 @@ TOLERANCE = 1e-6  # relative or absolute, for every number that is not whole
 ROUNDING = 1.1e-6  # marts that round to six places may round a tie either way
 # Each names the build or a file's place, which differ by design.
 NOT_COMPARED = {"built_at", "issued_at", "source_name", "inputs", "vars"}
+FORECAST_TIMES = ("finish_p", "achievable_at")  # they get the tolerance
 DUCKDB_ONLY = {"busiest_times", "effort_correlations", "job_daily", "job_lengths"}
 
 
@@ -45,12 +46,12 @@ def differences(db, schema_folder):
 
 def _sorted_rows(con, relation, columns):
     def comparable(name, kind):
-        if name.startswith("finish_p"):  # forecasts, so they get the tolerance
-            return f"epoch({name}) - epoch(cutoff_at)"
+        if name.startswith(FORECAST_TIMES):
+            return f"epoch({name}) - epoch((select as_of from duck.build_info))"
         return f"epoch_us({name})" if kind.startswith("TIMESTAMP") else f'"{name}"'
 
     def is_exact(name, kind):
-        return not (name.startswith("finish_p") or "DOUBLE" in kind)
+        return not (name.startswith(FORECAST_TIMES) or "DOUBLE" in kind)
 
     keys = sorted(range(len(columns)), key=lambda i: not is_exact(*list(columns.items())[i]))
     if "progress" in columns and "model" in columns:

@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import spearmanr
 
 from crowdcast_udfs.auto.distribution import distributions
 from crowdcast_udfs.auto.fitted import SHIPPED, StaleCoefficientsError
-from crowdcast_udfs.auto.outlook import outlooks
+from crowdcast_udfs.auto.outlook import draw, outlooks
 from crowdcast_udfs.auto.situation import DaysOff, Question, Record, Situation, Timesheet
-from crowdcast_udfs.auto.totals import PERCENTILE_SCORES, sum_bounds
+from crowdcast_udfs.planning.alignment import joint_order
+from crowdcast_udfs.planning.terms import Terms
 from support import START, daily_counts, rows, value
 
 NOW = START.timestamp()
@@ -88,9 +90,8 @@ def test_every_figure_agrees_with_the_others(known, horizon, level):
     assert mean[1:15].sum() <= mean[15:].sum() * (1 + 1e-9) <= left * (1 + 1e-6)
     assert (found.tasks.lower <= found.tasks.typical).all()
     assert (found.tasks.typical <= np.minimum(found.tasks.upper, found.tasks.mean)).all()
-    for chance, finish in zip((0.1, 0.5, 0.9), found.finishes, strict=True):
+    for chance, finish in zip((0.1, 0.5, 0.8, 0.9), found.finishes, strict=True):
         assert (found.check.chance >= chance) == (finish <= end)
-    assert (found.check.chance >= 0.8) == (found.check.speed_up <= 1)
 
 
 @given(st.lists(situations, min_size=2, max_size=4))
@@ -124,7 +125,7 @@ def test_ranges_follow_the_record():
     erratic = steady * np.repeat(np.random.default_rng(1).choice([0, 0, 1, 3], 28 * 6), 4)
     widths = []
     for tasks in (steady, erratic):
-        early, _, late = ask(situation(tasks, left=5000, people=5)).finishes - NOW
+        early, *_, late = ask(situation(tasks, left=5000, people=5)).finishes - NOW
         widths.append(late / early)
     assert widths[0] < 1.4 < widths[1]
 
@@ -165,10 +166,14 @@ def test_coefficients_for_other_features_are_refused(tmp_path, monkeypatch):
         ask(situation([1, 2, 3]))
 
 
-def test_bounds_of_a_sum_match_the_normal_formula():
-    lower, upper = sum_bounds([100 + 10 * PERCENTILE_SCORES] * 4, 80)
-    margin = 1.2816 * 10 * (4 + 4 * 3 * 0.5) ** 0.5
-    assert (lower, upper) == pytest.approx((400 - margin, 400 + margin), abs=3)
+@pytest.mark.parametrize("correlation", [0, 0.5, 0.95])
+def test_joint_paths_have_the_stated_correlation(correlation):
+    (alone,) = draw([situation(daily_counts(200, level=50))], [Question()])
+    day = alone.efforts(np.array([25.0]))[:, 0]
+    orders = [joint_order(alone, Terms(str(job), correlation=correlation)) for job in range(20)]
+    assert all(sorted(order) == list(range(len(day))) for order in orders)
+    found = spearmanr([day[order] for order in orders], axis=1).statistic
+    assert found[np.triu_indices(20, 1)].mean() == pytest.approx(correlation, abs=0.06)
 
 
 def test_the_tables_tell_one_story(demo):
@@ -176,7 +181,7 @@ def test_the_tables_tell_one_story(demo):
         return dict(rows(demo, f"select job_id, sum({column}) from {table} group by 1"))
 
     hourly = totals("tasks", "forecasts")
-    assert len(hourly) == 5
+    assert len(hourly) == 6
     assert hourly == pytest.approx(totals("forecast", "job_outlook where metric = 'tasks'"))
     already = totals("tasks", "job_hourly where not is_complete")
     whole_hours = totals("forecast", "job_forecasts where metric = 'tasks' and model = 'auto'")

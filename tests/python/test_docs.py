@@ -50,7 +50,7 @@ for (name,) in con.execute("show tables").fetchall():
         line.split()
         for line in succeed(sys.executable, "-c", script, cwd=tmp_path).stdout.splitlines()
     )
-    assert counts["forecasts"] == "120"
+    assert counts["forecasts"] == "144"
 
 
 def test_every_mart_is_in_the_manual():

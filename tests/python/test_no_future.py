@@ -67,10 +67,36 @@ JOBS += [
     for job_id in ("first", "team")
 ]
 
+# A second team, whom the first is to help. One future rejects its old work, and starts a job that outranks it.
+REVIEWED = [
+    task
+    | {
+        "review_status": "accepted" if number % 9 else "rejected",
+        "reviewed_at": task["submitted_at"],
+    }
+    for number, task in enumerate(shifts("second", range(-200, 90), "lm"))
+]
+AWAITING = shifts("second", range(90, 122), "lm")
+PAST += REVIEWED
+FUTURE += AWAITING + shifts("second", range(122, 200), "lm")
+OTHER_FUTURE += [
+    task | {"review_status": "rejected", "reviewed_at": at(123) if number % 2 else None}
+    for number, task in enumerate(AWAITING)
+] + shifts("later", range(122, 200), "lm")
+JOBS += [
+    {"job_id": "second", "job_type": "second", "target_tasks": 1300},
+    {"job_id": "later", "job_type": "second", "target_tasks": 500, "priority": 1},
+    {"job_id": "queued", "job_type": "second", "target_tasks": 500, "created_at": at(100)},
+]
+JOBS[-4] |= {"priority": 2}
+
 
 def build_world(folder, log, *flags, **variables):
+    """A job with no created_at is listed from its first task on."""
+    started = {row["job_id"] for row in log}
+    jobs = [job for job in JOBS if job["job_id"] in started or "created_at" in job]
     calendar = write_csv(folder / "off.csv", [{"starts_on": at(150).date(), "contributor_id": "q"}])
-    return build(folder, log, JOBS, "--calendar", calendar, *flags, **variables)
+    return build(folder, log, jobs, "--calendar", calendar, *flags, **variables)
 
 
 @pytest.fixture(scope="module")
@@ -89,21 +115,32 @@ def test_backtests_ignore_the_future(worlds):
 
 
 def test_effort_estimates_ignore_the_future(worlds):
-    query = "select job_id, model, estimated_hours from job_effort where job_id not in ('new', 'aside') order by all"
+    query = """
+        select job_id, model, estimated_hours from job_effort
+        where job_id not in ('new', 'aside', 'later', 'queued') order by all
+    """
     first, second = (rows(con, query) for con in worlds)
     assert first == second
-    assert all(hours > 0 for job_id, _, hours in first if job_id not in ("first", "team"))
+    assert all(hours > 0 for job_id, _, hours in first if job_id not in ("first", "team", "second"))
 
 
 def test_a_backtest_is_the_live_forecast_of_its_day(worlds, tmp_path):
-    then = build_world(tmp_path, PAST + OTHER_FUTURE, "--as-of", str(CUTOFF))
+    then = build_world(
+        tmp_path,
+        PAST + [row for row in OTHER_FUTURE if row["job_id"] != "later"],
+        "--as-of",
+        str(CUTOFF),
+    )
     live = rows(
         then,
         f"select {FORECAST} from job_forecasts where job_id in ('a', 'b', 'team') order by all",
     )
-    query = f"select {FORECAST} from job_backtests where cutoff_at = '{CUTOFF}' order by all"
+    query = f"""
+        select {FORECAST} from job_backtests where cutoff_at = '{CUTOFF}' and job_id != 'second' order by all
+    """
     assert live == rows(worlds[0], query) != []
-    assert rows(then, "select team_share from job_completion where job_id = 'team'") == [(1,)]
+    joint = "select team_share, is_affected_by_others from job_completion where job_id = 'team'"
+    assert rows(then, joint) == [(1, True)]
 
 
 def test_finish_times_ignore_the_future(worlds):
@@ -121,5 +158,7 @@ def test_a_completion_backtest_is_the_live_prediction_of_its_moment(worlds, tmp_
     (backtest,) = rows(
         worlds[0], finish.format("completion_backtests where progress = 0.5 and model = 'auto' and")
     )
-    then = build_world(tmp_path, [row for row in PAST if row["submitted_at"] <= backtest[0]])
+    then = build_world(
+        tmp_path, [row for row in PAST + FUTURE if row["submitted_at"] <= backtest[0]]
+    )
     assert rows(then, finish.format("job_completion where")) == [backtest]

@@ -93,6 +93,8 @@ def write_awkward_inputs(folder):
                     "submitted_at": f"{task['submitted_at']:%d %b %Y %H:%M:%S}",
                     "time_on_task_ms": {3: None, 5: -1, 7: 9e7}.get(number % 60, 30000.5 + number),
                     "n_tokens": None,
+                    "review_status": {0: "rejected", 1: "accepted"}.get(number % 9),
+                    "reviewed_at": task["submitted_at"] if number % 4 else None,
                     "text_content": TEXTS[number % len(TEXTS)],
                     "item_id": str(number // 4),
                     "label": str(answer(rng, number // 4)),
@@ -130,8 +132,16 @@ def write_awkward_inputs(folder):
         {name: task[name] for name in ("job_id", "item_id", "contributor_id", "label")}
         for task in labels
     ]
+    plans = [
+        {"scenario": "lend", "job_id": "boxes", "contributor_id": "night", "share": 0.5},
+        {"scenario": ODD_NAME, "job_id": "team", "people": 2, "starts_on": "2024-03-13"},
+        {"scenario": "cut", "job_id": "team", "target_tasks": 850},
+        {"scenario": "wrong", "job_id": "team", "people": -9},
+    ]
     jobs = [
-        {"job_id": "done", "target_tasks": 300},
+        {"job_id": "done", "target_tasks": 300, "hourly_rate": 9, "hourly_basis": "paid_hours"},
+        {"job_id": "next", "target_items": 90, "depends_on": "team", "priority": "high"},
+        {"job_id": "loop", "target_tasks": 9, "depends_on": "loop", "budget": 1, "reward": 2},
         {
             "job_id": "team",
             "target_tasks": 900,
@@ -156,6 +166,7 @@ def write_awkward_inputs(folder):
             for name in ("tasks/*/*.parquet", "tasks", "_pandas.parquet", "team.parquet")
         ],
         "calendar": str(write_csv(folder / "calendar.csv", calendar)),
+        "plans": str(write_csv(folder / "plans.csv", plans)),
         "holidays": "IN",
         "jobs": str(write_csv(folder / "jobs.csv", jobs)),
         "labels": str(write_csv(folder / "labels.csv", labels + shaped_answers())),
@@ -202,11 +213,12 @@ def test_an_awkward_log_gives_the_same_marts(tmp_path):
 def test_the_demo_gives_the_same_marts(tmp_path):
     succeed(BIN / "crowdcast", "demo", "--target", "spark", cwd=tmp_path)
     inputs = {
-        name: f"crowdcast_demo_data/{name}.csv" for name in ("tasks", "jobs", "calendar", "gold")
+        name: f"crowdcast_demo_data/{name}.csv"
+        for name in ("tasks", "jobs", "calendar", "plans", "gold")
     }
     variables = as_vars(inputs | {"fair_wage": FAIR_WAGE})
     succeed(BIN / "crowdcast", "build", "--db", "crowdcast_demo.duckdb", *variables, cwd=tmp_path)
-    assert assert_equal_marts(tmp_path, "crowdcast_demo")["forecasts"] == 120
+    assert assert_equal_marts(tmp_path, "crowdcast_demo")["forecasts"] == 144
 
 
 @pytest.mark.spark_in_full

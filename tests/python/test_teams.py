@@ -1,51 +1,12 @@
 """Managed teams whose answers follow from arithmetic. Each job has people of its own."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 import pytest
 
 import crowdcast
+from steady import MONDAY, NOW, TODAY, ZONE, shifts, team
 from support import build, build_command, rows, run, succeed, value, write_csv
-
-ZONE = ZoneInfo("Europe/Berlin")  # its clocks go back on Sunday 25 October
-TODAY = date(2026, 10, 23)  # a Friday
-MONDAY = TODAY + timedelta(3)
-NOW = datetime.combine(TODAY, time(18), ZONE)
-WEEKDAYS = range(5)
-
-
-def shifts(
-    job_id,
-    people,
-    days_back,
-    weekdays=WEEKDAYS,
-    start=9,
-    hours=8,
-    off=(),
-    until=NOW,
-    slow_from=date.max,
-):
-    """Each person does 10 tasks an hour, by default for eight hours a day."""
-    days = [TODAY - timedelta(back) for back in range(days_back, -1, -1)]
-    tasks = [
-        {
-            "job_id": job_id,
-            "contributor_id": person,
-            "submitted_at": datetime.combine(day, time(start), ZONE) + timedelta(minutes=minute),
-            "time_on_task_ms": 300_000,
-        }
-        for day in days
-        if day.weekday() in weekdays and day not in off
-        for person in people
-        for minute in range(3, 60 * hours, 12 if day >= slow_from else 6)
-    ]
-    return [task for task in tasks if task["submitted_at"] <= until]
-
-
-def team(job_id, days_back=25, size=5, **options):
-    return shifts(job_id, [f"{job_id}-{number}" for number in range(size)], days_back, **options)
-
 
 SQUAD = [f"squad-{number}" for number in range(4)]
 NOON = datetime.combine(TODAY, time(12), ZONE)
@@ -79,6 +40,7 @@ LEFT = dict.fromkeys(LOGS, 40_000) | {
     "late": 4000,
     "past_target": -4000,
     "nearly": 30,
+    "gulf": 1900,
 }
 DETAILS = {
     "office": {"deadline_at": "2026-11-13"},
@@ -170,7 +132,7 @@ def test_twice_the_work_that_fits_takes_about_twice_the_people(con):
     ("job_id", "expected"),
     [
         ("office", [0, 0, 400, 400, 400, 400, 400]),
-        ("gulf", [0, 400, 400, 400, 400, 400, 0]),
+        ("gulf", [0, 400, 400, 400, 400, 300, 0]),
         ("nights", [300, 0, 100, 400, 400, 400, 400]),
         ("part_time", [0, 0, 160, 240, 160, 240, 160]),
         ("holiday", [0, 0, 0, 400, 400, 400, 400]),

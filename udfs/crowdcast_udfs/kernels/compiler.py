@@ -11,6 +11,8 @@ from numba import njit
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+_FOR_KERNELS_ONLY = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """The cache goes beside the source or, in a read-only install, in the user's cache folder."""
@@ -30,10 +32,14 @@ def _fingerprint(package: str) -> str:
 
 def helper(function: Function) -> Function:
     """For code that only kernels call: it is cached with them and needs no Python entry point."""
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, njit(**options)(function))
+    return cast(Function, njit(**_FOR_KERNELS_ONLY)(function))
 
 
 def inlined(function: Function) -> Function:
     """For a helper that takes a function: numba can cache its caller only if it is inlined."""
     return cast(Function, njit(inline="always", error_model="numpy")(function))
+
+
+def borrowing(function: Function) -> Function:
+    """For a helper that makes no array. It counts no references, which for a tuple of arrays is most of its time."""
+    return cast(Function, njit(_nrt=False, **_FOR_KERNELS_ONLY)(function))

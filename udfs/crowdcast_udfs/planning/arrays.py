@@ -9,7 +9,7 @@ from crowdcast_udfs.arrays import Floats, Integers, Singles
 
 Flags = NDArray[np.bool_]
 
-NOWHERE = -1
+NOWHERE, UNTAKEN = -1, -2
 WAITING, OPEN, OVER = 0, 1, 2
 OWN, MOVE, HIRE, REMOVAL = 0, 1, 2, 3  # the kinds of slot; all but the first come from a plan
 
@@ -51,6 +51,8 @@ class People(NamedTuple):
 
 
 class Slots(NamedTuple):
+    """In the order of their kinds, and then of their people."""
+
     kind: Integers
     person: Integers
     job: Integers  # where it starts; NOWHERE for someone who is idle
@@ -61,6 +63,7 @@ class Slots(NamedTuple):
 
 class Goals(NamedTuple):
     active: Integers  # the jobs to simulate, each after the one that it depends on
+    planned: Integers  # those of them that are teams' planned jobs
     effort: Floats  # jobs x paths: what it takes to finish; infinite without a target
     share_left: Floats
     due: Floats  # in cells
@@ -79,18 +82,47 @@ class Ends(NamedTuple):
     amounts: Singles  # also over cells; empty unless they are wanted
 
 
-class State(NamedTuple):
-    """Of one path, over jobs and then over slots."""
+class Progress(NamedTuple):
+    """Of each job, on the path that is being run."""
 
     stage: Integers
     taken_by: Integers  # of a planned job: where its first people came from
-    skipped: Integers  # one number: how many of `by_priority` are over
-    n_planned: Integers  # one number: how many planned jobs are open
-    where: Integers
+    left: Floats  # at the start of the cell
+    gain: Floats  # in it
+    tasks: Floats  # in it, at two places a job: by its crew, and by others
+    lost: Floats
+
+
+class Places(NamedTuple):
+    """Of each slot, on that path."""
+
+    job: Integers
     came_from: Integers
     is_loose: Flags  # idle, or only helping out
     days: Floats  # worked on that job
-    time_left: Floats  # of this cell
+    time_left: Floats  # of the cell
     has_moved: Flags
     rate: Floats  # tasks an hour
-    bin: Integers  # twice the job's number, and one more for those who are not of its crew
+    adds_to: Integers  # its place in `Progress.tasks`
+
+
+class World(NamedTuple):
+    jobs: Jobs
+    people: People
+    slots: Slots
+    goals: Goals
+    ends: Ends
+    progress: Progress
+    places: Places
+
+
+def scratch(n_jobs: int, n_slots: int) -> tuple[Progress, Places]:
+    stage, taken_by = np.zeros((2, n_jobs), np.int64)
+    left, gain, lost = np.zeros((3, n_jobs))
+    job, came_from, adds_to = np.zeros((3, n_slots), np.int64)
+    is_loose, has_moved = np.zeros((2, n_slots), bool)
+    days, time_left, rate = np.zeros((3, n_slots))
+    return (
+        Progress(stage, taken_by, left, gain, np.zeros(2 * n_jobs), lost),
+        Places(job, came_from, is_loose, days, time_left, has_moved, rate, adds_to),
+    )

@@ -24,6 +24,7 @@ class Crew(NamedTuple):
     pace: Floats  # tasks an hour
     by_day: Floats  # people x coming days: expected hours at work, before the calendar
     typical_pace: float
+    n_named: int  # in the roster, whose next row is the unnamed group
 
     @property
     def hours_a_week(self) -> Floats:
@@ -47,7 +48,7 @@ def crew_of(roster: Roster, terms: Terms) -> Crew:
         else roster.pace.tasks_an_hour[: n_named or 1].mean()
     )
     names = [terms.people[row] if row < n_named else GROUP + terms.job_id for row in rows.tolist()]
-    return Crew(names, rows, share, pace, by_day, float(typical))
+    return Crew(names, rows, share, pace, by_day, float(typical), n_named)
 
 
 def hours_at_work(

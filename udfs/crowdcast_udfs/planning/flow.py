@@ -2,189 +2,110 @@
 
 import numpy as np
 
-from crowdcast_udfs.arrays import Floats
-from crowdcast_udfs.kernels.compiler import helper, kernel
-from crowdcast_udfs.planning.arrays import (
-    HIRE,
-    NOWHERE,
-    OPEN,
-    OVER,
-    OWN,
-    WAITING,
-    Ends,
-    Goals,
-    Jobs,
-    People,
-    Slots,
-    State,
-)
-from crowdcast_udfs.planning.placing import UNTAKEN, settle, weigh
-
-
-@helper
-def _add_work(
-    people: People,
-    slots: Slots,
-    now: State,
-    cell: int,
-    only_movers: bool,
-    sums: Floats,
-    lost: Floats,
-) -> None:
-    hours, paces, persons = people.hours[cell], people.newcomer_paces, slots.person
-    bins, rate, days, time_left, has_moved = (
-        now.bin,
-        now.rate,
-        now.days,
-        now.time_left,
-        now.has_moved,
-    )
-    last_day = paces.shape[1] - 1
-    for slot in range(len(bins)):
-        if not only_movers:
-            time_left[slot] = 1
-        if bins[slot] != NOWHERE and (has_moved[slot] or not only_movers):
-            at_work = hours[persons[slot]] * time_left[slot]
-            tasks = rate[slot] * at_work
-            if bins[slot] & 1 and days[slot] < last_day:
-                length = at_work / people.day_hours[persons[slot]]
-                pace = paces[
-                    int(slots.kind[slot] == HIRE), min(int(days[slot] + length / 2), last_day)
-                ]
-                days[slot] += length
-                lost[bins[slot] >> 1] += tasks * (1 - pace)
-                tasks *= pace
-            sums[bins[slot]] += tasks
-        has_moved[slot] = False
-
-
-@helper
-def _start(slots: Slots, goals: Goals, now: State, ends: Ends, path: int, left: Floats) -> None:
-    now.skipped[0] = now.n_planned[0] = 0
-    for job in goals.active:
-        left[job], now.taken_by[job] = goals.effort[job, path], UNTAKEN
-        now.stage[job] = WAITING if left[job] > 0 else OVER
-        ends.short[job, path] = left[job]
-        if left[job] <= 0:
-            ends.cell[job, path], ends.share[job, path] = 0, 0
-    for slot in range(len(slots.job)):
-        now.where[slot], now.came_from[slot], now.days[slot] = slots.job[slot], NOWHERE, 0
-        now.is_loose[slot] = slots.job[slot] == NOWHERE
+from crowdcast_udfs.kernels.compiler import borrowing, kernel
+from crowdcast_udfs.planning.arrays import NOWHERE, OPEN, OVER, UNTAKEN, WAITING, Flags, World
+from crowdcast_udfs.planning.output import add_tasks, set_rates
+from crowdcast_udfs.planning.placing import settle
 
 
 @kernel
-def work_through(
-    jobs: Jobs,
-    people: People,
-    slots: Slots,
-    goals: Goals,
-    ends: Ends,
-    first_path: int,
-    end_path: int,
-) -> None:
-    n_jobs, n_slots, n_cells = len(jobs.upstream), len(slots.job), jobs.usual.shape[1]
-    by_job, by_slot, counts = (
-        np.zeros((2, n_jobs), np.int64),
-        np.zeros((3, n_slots), np.int64),
-        np.zeros((2, 1), np.int64),
-    )
-    reals, flags = np.zeros((3, n_slots)), np.zeros((2, n_slots), np.bool_)
-    now = State(
-        by_job[0], by_job[1], counts[0], counts[1],
-        by_slot[0], by_slot[1], flags[0], reals[0], reals[1], flags[1], reals[2], by_slot[2],
-    )  # fmt: skip
-    changes = np.zeros(n_cells + 1, np.bool_)
-    for job in goals.active:
-        changes[jobs.first_cell[job]] = True
-    for slot in range(n_slots):
-        if slots.kind[slot] != OWN:
-            changes[slots.first_cell[slot]] = changes[slots.end_cell[slot]] = True
-    changes[0] = True
-
-    left, gains, lost, sums = (
-        np.zeros(n_jobs),
-        np.zeros(n_jobs),
-        np.zeros(n_jobs),
-        np.zeros(2 * n_jobs),
-    )
-    stage, active, effort, share_left, due = (
-        now.stage,
-        goals.active,
-        goals.effort,
-        goals.share_left,
-        goals.due,
-    )
-    alone, usual, upstream, amounts = jobs.alone, jobs.usual, jobs.upstream, ends.amounts
+def work_through(world: World, first_path: int, end_path: int) -> None:
+    launches, changes = np.zeros((2, world.jobs.usual.shape[1] + 1), np.bool_)
+    for job in world.goals.active:
+        launches[world.jobs.first_cell[job]] = True
+    for slot in range(len(world.slots.job)):
+        changes[world.slots.first_cell[slot]] = changes[world.slots.end_cell[slot]] = True
     for path in range(first_path, end_path):
-        _start(slots, goals, now, ends, path, left)
-        n_unfinished = 0
-        for job in active:
-            lost[job] = 0
-            n_unfinished += 0 < left[job] < np.inf
-        for cell in range(goals.most_cells):
-            if not n_unfinished and cell >= goals.fewest_cells:
-                break
-            if changes[cell]:
-                for job in active:
-                    if stage[job] == WAITING and jobs.first_cell[job] <= cell:
-                        stage[job] = OPEN
-                        now.n_planned[0] += jobs.is_planned[job]
-                settle(jobs, people, slots, goals, now, ends, path, cell)
-                weigh(jobs, people, slots, now, cell)
-            for job in active:
-                sums[2 * job] = sums[2 * job + 1] = gains[job] = 0
-            _add_work(people, slots, now, cell, False, sums, lost)
+        _run_path(world, path, launches, changes)
 
-            # Those whom a job frees spend the rest of the cell on the next, which may end in it too.
-            has_ended = True
-            while has_ended:
-                has_ended = False
-                for job in active:
-                    if stage[job] != OPEN:
-                        continue
-                    own = np.float64(alone[job, path, cell])
-                    gain = own * sums[2 * job] / usual[job, cell] if usual[job, cell] > 0 else own
-                    if sums[2 * job + 1] > 0:
-                        gain += (
-                            sums[2 * job + 1] * jobs.level[job, path] * jobs.open_share[job, cell]
-                        )
-                    before, held_at, earliest = upstream[job], jobs.held_at[job], 0.0
-                    if before != NOWHERE and 0 < effort[before, path] < np.inf:
-                        held_at = (
-                            share_left[before]
-                            * (left[before] - gains[before])
-                            / effort[before, path]
-                        )
-                        if ends.cell[before, path] == cell:
-                            earliest = ends.share[before, path]
-                    if held_at > 0 and left[job] < np.inf:
-                        gain = min(
-                            gain, max(left[job] - effort[job, path] * held_at / share_left[job], 0)
-                        )
-                    if gain >= left[job] and left[job] < earliest * gain:
-                        gain = left[job] / earliest
-                    if abs(gain - own) > 1e-3 * own + 1e-4:
-                        ends.is_affected[job, path] = True
-                    gains[job] = min(gain, left[job])
-                    if len(amounts):
-                        amounts[job, path, cell] = gain
-                    if cell <= due[job]:
-                        ends.short[job, path] = max(left[job] - gain * min(due[job] - cell, 1), 0)
-                    if gain >= left[job]:
-                        ends.cell[job, path], ends.share[job, path] = cell, left[job] / gain
-                        if (
-                            len(amounts) and cell + 1 < n_cells
-                        ):  # so that rounding leaves nothing undone
-                            amounts[job, path, cell + 1] = effort[job, path]
-                    if gain >= left[job] or cell == jobs.last_cell[job]:
-                        stage[job], has_ended = OVER, True
-                        now.n_planned[0] -= jobs.is_planned[job]
-                        n_unfinished -= left[job] < np.inf
-                if has_ended:
-                    settle(jobs, people, slots, goals, now, ends, path, cell)
-                    weigh(jobs, people, slots, now, cell)
-                    _add_work(people, slots, now, cell, True, sums, lost)
-            for job in active:
-                left[job] -= gains[job]
-        for job in active:
-            ends.lost[job, path] = lost[job]
+
+@borrowing
+def _run_path(world: World, path: int, launches: Flags, changes: Flags) -> None:
+    jobs, _, _, goals, ends, progress, _ = world
+    _start(world, path)
+    for cell in range(goals.most_cells):
+        has_unfinished = False
+        for job in goals.active:
+            if progress.stage[job] == WAITING and jobs.first_cell[job] <= cell:
+                progress.stage[job] = OPEN
+            progress.left[job] -= progress.gain[job]
+            progress.tasks[2 * job] = progress.tasks[2 * job + 1] = progress.gain[job] = 0
+            has_unfinished |= progress.stage[job] != OVER and progress.left[job] < np.inf
+        if not has_unfinished and cell >= goals.fewest_cells:
+            break
+        if launches[cell]:
+            settle(world, path, cell, True)
+        if launches[cell] or changes[cell]:
+            set_rates(world, cell)
+        add_tasks(world, cell, False)
+        # Those whom a job frees spend the rest of the cell on the next, which may end in it too.
+        while _advance(world, path, cell):
+            settle(world, path, cell, False)
+            set_rates(world, cell)
+            add_tasks(world, cell, True)
+    for job in goals.active:
+        ends.lost[job, path] = progress.lost[job]
+
+
+@borrowing
+def _start(world: World, path: int) -> None:
+    _, _, slots, goals, ends, progress, places = world
+    for job in goals.active:
+        progress.left[job] = ends.short[job, path] = goals.effort[job, path]
+        progress.taken_by[job], progress.gain[job], progress.lost[job] = UNTAKEN, 0, 0
+        progress.stage[job] = WAITING if progress.left[job] > 0 else OVER
+        if progress.stage[job] == OVER:
+            ends.cell[job, path], ends.share[job, path] = 0, 0
+    for slot in range(len(slots.job)):
+        places.job[slot], places.came_from[slot], places.days[slot] = slots.job[slot], NOWHERE, 0
+        places.is_loose[slot], places.adds_to[slot] = slots.job[slot] == NOWHERE, NOWHERE
+
+
+@borrowing
+def _advance(world: World, path: int, cell: int) -> bool:
+    """Sets each open job's gain in the cell, and says whether any has ended."""
+    jobs, _, _, goals, ends, progress, _ = world
+    has_ended = False
+    for job in goals.active:
+        if progress.stage[job] != OPEN:
+            continue
+        alone, usual, left = (
+            np.float64(jobs.alone[job, path, cell]),
+            jobs.usual[job, cell],
+            progress.left[job],
+        )
+        gain = alone * progress.tasks[2 * job] / usual if usual > 0 else alone
+        if progress.tasks[2 * job + 1] > 0:
+            gain += progress.tasks[2 * job + 1] * jobs.level[job, path] * jobs.open_share[job, cell]
+        if left < np.inf and (jobs.upstream[job] != NOWHERE or jobs.held_at[job] > 0):
+            gain = _held_back(world, job, path, cell, gain)
+        if abs(gain - alone) > 1e-3 * alone + 1e-4:
+            ends.is_affected[job, path] = True
+        progress.gain[job] = min(gain, left)
+        if len(ends.amounts):
+            ends.amounts[job, path, cell] = gain
+        if cell <= goals.due[job]:
+            ends.short[job, path] = max(left - gain * min(goals.due[job] - cell, 1), 0)
+        if gain >= left:
+            ends.cell[job, path], ends.share[job, path] = cell, left / gain
+            if cell + 1 < ends.amounts.shape[2]:  # so that rounding leaves nothing undone
+                ends.amounts[job, path, cell + 1] = goals.effort[job, path]
+        if gain >= left or cell == jobs.last_cell[job]:
+            progress.stage[job], has_ended = OVER, True
+    return has_ended
+
+
+@borrowing
+def _held_back(world: World, job: int, path: int, cell: int, gain: float) -> float:
+    """No greater a share of a job is ever done than of the one that it depends on."""
+    jobs, _, _, goals, ends, progress, _ = world
+    before, left, undone, earliest = jobs.upstream[job], progress.left[job], jobs.held_at[job], 0.0
+    if before != NOWHERE and 0 < goals.effort[before, path] < np.inf:
+        undone = goals.share_left[before] * (progress.left[before] - progress.gain[before])
+        undone /= goals.effort[before, path]
+        earliest = ends.share[before, path] * (ends.cell[before, path] == cell)
+    if undone > 0:
+        return float(
+            min(gain, max(left - goals.effort[job, path] * undone / goals.share_left[job], 0))
+        )
+    return float(min(gain, left / earliest)) if earliest else gain

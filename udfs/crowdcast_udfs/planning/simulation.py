@@ -14,7 +14,7 @@ from crowdcast_udfs.auto.paths import times_within
 from crowdcast_udfs.auto.timeline import FUTURE_HOURS
 from crowdcast_udfs.parallel import cores, map_rows
 from crowdcast_udfs.planning.alignment import joint_order
-from crowdcast_udfs.planning.arrays import Ends, Goals
+from crowdcast_udfs.planning.arrays import Ends, Goals, World, scratch
 from crowdcast_udfs.planning.cells import cells_from
 from crowdcast_udfs.planning.flow import work_through
 from crowdcast_udfs.planning.staff import Staff
@@ -98,14 +98,9 @@ class Simulation:
         for job, moment in (due or {}).items():
             due_cells[job] = self.due(job, moment)
         fewest = self.cells.at(self.cells.origin + 3600 * READ_HOURS) if keeps_amounts else 0
-        goals = Goals(
-            active,
-            effort,
-            share_left,
-            due_cells,
-            fewest,
-            min(self.cells.at(until) + 1, self.cells.size),
-        )
+        planned = active[(staff.is_planned & staff.is_team)[active]]
+        most = min(self.cells.at(until) + 1, self.cells.size)
+        goals = Goals(active, planned, effort, share_left, due_cells, fewest, most)
         shape = (n_jobs, N_PATHS)
         ends = Ends(
             np.full(shape, self.cells.size - 1),
@@ -115,10 +110,21 @@ class Simulation:
             np.zeros(shape, bool),
             np.zeros((*shape, self.cells.size) if keeps_amounts else (0, 0, 0), np.float32),
         )
-        given = workforce.jobs, workforce.people, workforce.slots(rows, is_active), goals, ends
-        n_parts = cores() if len(given[2].job) > SLOTS_FOR_THREADS else 1
-        bounds = np.linspace(0, N_PATHS, n_parts + 1).astype(int).tolist()
-        map_rows(lambda part: work_through(*given, bounds[part], bounds[part + 1]), range(n_parts))
+        slots = workforce.slots(rows, is_active)
+        n_parts = cores() if len(slots.job) > SLOTS_FOR_THREADS else 1
+
+        def run_part(part: int) -> None:
+            world = World(
+                workforce.jobs,
+                workforce.people,
+                slots,
+                goals,
+                ends,
+                *scratch(n_jobs, len(slots.job)),
+            )
+            work_through(world, N_PATHS * part // n_parts, N_PATHS * (part + 1) // n_parts)
+
+        map_rows(run_part, range(n_parts))
 
         finishes: dict[int, Floats] = {}
         is_changed = ends.is_affected.any(axis=1) | (tasks_left != staff.tasks_left)

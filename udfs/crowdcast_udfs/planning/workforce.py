@@ -17,9 +17,7 @@ from crowdcast_udfs.planning.habits import newcomer_paces
 from crowdcast_udfs.planning.staff import Staff
 from crowdcast_udfs.planning.terms import PlanRow
 
-NEWCOMER_DOUBT = (
-    0.15  # the deviation of the log of their pace, on a job where they have yet to be seen
-)
+FIT_DOUBT = 0.12  # the deviation of the log of a newcomer's pace, even where all people are alike
 UNKNOWN_DAY = 8.0  # hours
 
 Slot = tuple[int, int, int, float, int, int]
@@ -136,6 +134,16 @@ class Workforce:
             *staff.circles_and_helping,
         )
 
+    @cached_property
+    def _newcomer_doubt(self) -> float:
+        """Where colleagues differ widely, so may the next."""
+        teams = [crew for job, crew in self.staff.crews.items() if self.staff.is_team[job]]
+        paces = [np.log(crew.pace[crew.rows < crew.n_named]) for crew in teams]
+        squares = sum(each.var() * len(each) for each in paces if len(each))
+        return math.hypot(
+            FIT_DOUBT, math.sqrt(squares / max(sum(max(len(each) - 1, 0) for each in paces), 1))
+        )
+
     def fill(self, jobs: Integers) -> None:
         for job in jobs[~self._is_filled[jobs]].tolist():
             alone, member, order = (
@@ -151,7 +159,7 @@ class Workforce:
                 self.jobs.alone[job] = np.diff(efforts)[order].clip(min=0)
                 self.jobs.open_share[job] = job_open_shares(member.situation.days_off, self.cells)
                 doubt = level_doubt(alone.study) if alone.study else 1.0
-                unknown = NEWCOMER_DOUBT * as_normal(own_draws(member.terms.job_id, 2))
+                unknown = self._newcomer_doubt * as_normal(own_draws(member.terms.job_id, 2))
                 self.jobs.level[job] = np.exp(doubt * DRAWS.normal[0, order] + unknown)
         self._is_filled[jobs] = True
 

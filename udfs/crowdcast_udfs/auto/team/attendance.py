@@ -20,6 +20,7 @@ OFF_DAY_VISITS = 0.01
 
 SHORTEST_LEAVE = 8  # days between two days of work
 LEAVE_SHARE, LEAVE_PRIOR_DAYS = 0.03, 80
+SPOTLESS_TEAMS, USUAL_ATTENDANCE = 0.1, 0.95
 GOES_AWAY = 0.025  # the chance, on any working day, of the start of an absence
 # The share of absences that last over so many days: sickness, leave, and leaving for good.
 _DAYS = np.arange(400)
@@ -34,11 +35,12 @@ class Attendance(NamedTuple):
     is_away: Floats  # the chance that the days just missed are part of a longer absence
     days_away: Floats
     leave_share: float
+    is_spotless: float  # the chance that nobody is ever away unless the calendar says so
 
 
 @helper
 def _count_days(work: Workdays, shares: Floats, week: Week) -> tuple[Floats, float]:
-    """Days missed and attended, by person and weekday; and the share of days lost to leave."""
+    """Days missed and attended, by person and weekday; and the days lost to leave."""
     counts = np.zeros((2, len(work.today), 7))
     on_leave = 0.0
     for person in range(len(work.today)):
@@ -58,14 +60,25 @@ def _count_days(work: Workdays, shares: Floats, week: Week) -> tuple[Floats, flo
                 1 if last >= 0 else 0.5
             )
             last = day
-    return counts, (on_leave + LEAVE_SHARE * LEAVE_PRIOR_DAYS) / (
-        on_leave + counts.sum() + LEAVE_PRIOR_DAYS
-    )
+    return counts, on_leave
+
+
+@helper
+def _is_spotless(counts: Floats) -> float:
+    """A weekday that someone never works is no missed day."""
+    if (counts[0] * counts[1]).sum() > 0:
+        return 0.0
+    if_usual = (1 - SPOTLESS_TEAMS) * USUAL_ATTENDANCE ** counts[1].sum()
+    return float(SPOTLESS_TEAMS / (SPOTLESS_TEAMS + if_usual))
 
 
 @helper
 def learn_attendance(work: Workdays, shares: Floats, week: Week) -> Attendance:
-    counts, leave_share = _count_days(work, shares, week)
+    counts, on_leave = _count_days(work, shares, week)
+    is_spotless = 0.0 if on_leave or week.empty_share > 0.01 else _is_spotless(counts)
+    leave_share = (on_leave + (1 - is_spotless) * LEAVE_SHARE * LEAVE_PRIOR_DAYS) / (
+        on_leave + counts.sum() + LEAVE_PRIOR_DAYS
+    )
     n_people, n_kinds = len(work.today), len(COMES)
     # On a weekday with only a few on duty, such as a Saturday, it is less likely to be anyone's.
     usual = (counts[1].sum() + 1) / (counts.sum() + 1)
@@ -106,6 +119,7 @@ def learn_attendance(work: Workdays, shares: Floats, week: Week) -> Attendance:
         np.zeros(n_people),
         np.zeros(n_people),
         leave_share,
+        is_spotless,
     )
     for person in range(n_people):
         for kind in range(n_kinds):
@@ -127,4 +141,7 @@ def learn_attendance(work: Workdays, shares: Floats, week: Week) -> Attendance:
             out.days_away[person] = work.today[person] - 1 - first_missed
             away = starts * STILL_AWAY[int(out.days_away[person])]
             out.is_away[person] = away / (away + by_chance)
+        for weekday in range(7):
+            if counts[1, person, weekday] > 0:
+                out.chance[person, weekday] += is_spotless * (1 - out.chance[person, weekday])
     return out

@@ -17,7 +17,7 @@ class Membership(NamedTuple):
     share: Floats  # of the person's time on a day that they visit the job; 0 for a non-member
     visits: Floats  # the chance of a visit on a day that they come to work
     switches_from: Floats  # the day after their first on the job, for those who switch between jobs
-    n_changes: float  # days, after the job's first few, on which someone joined or left
+    n_changes: float  # later days on which people joined or left; one in full if half the crew did
 
 
 @helper
@@ -64,12 +64,12 @@ def learn_membership(entries: Entries, work: Workdays, record: Record) -> Member
         first_day = (entries.local_hour[first] - work.day_start[person]) // 24 - work.first_date
         last_day = (entries.local_hour[last] - work.day_start[person]) // 24 - work.first_date
         if launch_ago - entries.hours_ago[first] > 5 * 24:
-            changes[first_day] = 1
+            changes[first_day] += 1
         is_still_on = last == end - 1 if has_started else entries.hours_ago[last] - latest_ago < 168
         returns = max(returns, 4 * (_switches_a_day(entries, start, end) > HABITUAL_SWITCHES))
         if returns < 1.5:  # one job at a time
             share[person] = is_still_on
-            changes[last_day] = max(changes[last_day], has_started and not is_still_on)
+            changes[last_day] += has_started and not is_still_on
         elif has_started or is_still_on:
             decay = 0.5 ** (1 / min(0.4 * returns, 8))
             days, visited, total = 0.0, 0.0, 0.0
@@ -82,4 +82,7 @@ def learn_membership(entries: Entries, work: Workdays, record: Record) -> Member
                     total = decay * total + weight * part
             share[person], visits[person] = total / visited, visited / days
             switches_from[person] = first_day + 1
-    return Membership(share, visits, switches_from, changes.sum())
+    n_changes, half_the_crew = 0.0, max((share > 0).sum() / 2, 1)
+    for moved in changes:
+        n_changes += min(moved / half_the_crew, 1) ** 2
+    return Membership(share, visits, switches_from, n_changes)

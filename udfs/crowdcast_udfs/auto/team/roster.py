@@ -192,6 +192,10 @@ def learn_roster(
     shifts = learn_shifts(entries, work, past)
     week = learn_week(work, past, members.share, week_prior, shifts.mean_hours.max() > 18)
     attendance = learn_attendance(work, past, week)
+    for weekday in range(7):
+        week.opens[weekday] += (
+            attendance.is_spotless * (1 - week.opens[weekday]) * (week.opens[weekday] > 0.95)
+        )
     pace = learn_pace(entries, work, shifts, members, past)
 
     a_day = np.zeros(n_people)  # on a day that the team works

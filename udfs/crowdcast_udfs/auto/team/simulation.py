@@ -20,7 +20,7 @@ from crowdcast_udfs.kernels.compiler import helper, kernel
 NEAR_DAYS = 20
 DRIFT = 0.2  # of the level in a working day, as a share of a day's spread
 # Now and then people are moved to or from a job, or its work changes.
-CHANGES, CHANGE_PRIOR_DAYS = 0.025, 30  # in a working day
+CHANGES, CHANGE_PRIOR_DAYS = 0.012, 30  # in a working day
 CHANGE_SPREAD = 0.45
 OUTAGES = 0.01  # the chance that a day which has begun is cut short
 
