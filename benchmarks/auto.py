@@ -1,4 +1,4 @@
-"""What `auto` costs for one live job: its 24 hours, days, weeks, finish time and deadline."""
+"""What `auto` costs for one live job: its 24 hours, days, weeks, finish time, deadline and advice."""
 
 import tempfile
 import time
@@ -19,13 +19,7 @@ NOW = datetime(2024, 3, 6, 11, 20, tzinfo=UTC)
 N_JOBS, COPIES = 40, 25
 COLUMNS = ["job_id", "contributor_id", "submitted_at"]
 
-LIVE = f"""
-    select max((crowdcast_foresee(situation, {{
-        horizon: 24, level: 80, today: {NOW.timestamp()}, closes: null, check_from: {NOW.timestamp()},
-        check_until: {NOW.timestamp()} + 20 * 86400, check_tasks: tasks_left::double, wants_finish: true
-    }})).finish_p50)
-    from repeated
-"""
+LIVE = "select max(crowdcast_foresee([member], null)[1].finish_p50) from repeated"
 
 
 def simulated(kind: str, number: int) -> pa.Table:
@@ -44,13 +38,21 @@ def main() -> None:
         for kind in ("team", "crowd")
         for number in range(N_JOBS)
     )
-    jobs = pa.table({"job_id": log["job_id"].unique(), "target_tasks": [20_000] * 2 * N_JOBS})
+    jobs = pa.table(
+        {
+            "job_id": log["job_id"].unique(),
+            "target_tasks": [20_000] * 2 * N_JOBS,
+            "deadline_at": [NOW + timedelta(20)] * 2 * N_JOBS,
+        }
+    )
     with tempfile.TemporaryDirectory() as scratch:
         files = {name: Path(scratch, f"{name}.parquet") for name in ("tasks", "jobs")}
         pyarrow.parquet.write_table(log, files["tasks"])
         pyarrow.parquet.write_table(jobs, files["jobs"])
-        situations = Warehouse(Path(scratch), files | {"as_of": NOW}).query(
-            "from int_crowdcast__window_situations where purpose = 'live'"
+        warehouse = Warehouse(Path(scratch), files | {"as_of": NOW})
+        warehouse.run("--select", "+int_crowdcast__asked_windows")
+        situations = warehouse.query(
+            "select member, member.terms.job_id from int_crowdcast__asked_windows where purpose = 'live'"
         )
     con = duckdb.connect()
     crowdcast.register(con)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import duckdb
 
-import crowdcast
 from benchmarks import harness
 from crowdcast.sql import literal
+from fitting.warehouse import Warehouse
 
 NOW = "timestamptz '2020-01-01 00:00:00+00'"
 FAIR_WAGE = 7.25
@@ -69,14 +69,20 @@ OUTCOMES = f"""
     where metric = 'tasks' group by all
 """
 
+PATHS = "select job_id, unnest(outlook.paths) as path from int_crowdcast__live_outlooks where purpose = 'live'"
+
 TOTALS = """
-    with bounded as (
+    with futures as (
+        select moment, path.number, sum(path.tasks) as tasks
+        from paths join outcomes using (job_id) group by all
+    ),
+    ranges as (select moment, quantile_cont(tasks, [0.1, 0.9]) as ends from futures group by all),
+    bounded as (
         select 'one job' as total_of, actual, forecast, lower_bound, upper_bound, tasks_left
         from outcomes where is_chosen
         union all
-        select 'several jobs', sum(actual), sum(forecast),
-            unnest(crowdcast_sum_bounds(list(percentiles order by job_id), 80)), sum(tasks_left)
-        from outcomes group by moment having count(*) > 1
+        select 'several jobs', sum(actual), sum(forecast), min(ends[1]), min(ends[2]), sum(tasks_left)
+        from outcomes join ranges using (moment) group by moment having count(*) > 1
     )
     select total_of, forecast > 0.8 * tasks_left as about_to_finish, count(*) as moments,
         sum(forecast) / sum(actual) as bias,
@@ -107,7 +113,6 @@ def main() -> None:
     options.add_argument("logs", type=Path)
     logs = options.parse_args().logs
     con = duckdb.connect()
-    crowdcast.register(con)
     con.execute(f"""
         set timezone = 'UTC';
         create view real_tasks as from {literal(logs / "*/tasks.parquet")};
@@ -123,6 +128,12 @@ def main() -> None:
         inputs = ("--tasks", tasks, "--jobs", jobs, "--db", db, "--vars", variables)
         harness.measure(harness.CROWDCAST, "refresh", "--as-of", "2020-01-01", *inputs)
         con.execute(f"attach {literal(db)} as built (read_only); {OUTCOMES}")
+        # The paths behind the platform's bounds are not published.
+        warehouse = Warehouse(
+            Path(scratch, "work"), {"tasks": tasks, "jobs": jobs, "as_of": "2020-01-01"}
+        )
+        warehouse.run("--select", "+int_crowdcast__live_outlooks")
+        con.register("paths", warehouse.query(PATHS))
         reports = {
             "Alerts": ALERTS,
             "Deadlines": DEADLINES,

@@ -13,7 +13,7 @@ import crowdcast
 from benchmarks import departments, harness
 from benchmarks.departments import NOW, PAST_DAYS, TODAY, Department, Row
 
-N_DEPARTMENTS, N_SCENARIOS = 60, 20
+N_DEPARTMENTS, N_SCENARIOS = 180, 20
 
 
 def plans_for(each: Department) -> dict[str, list[Row]]:
@@ -110,7 +110,7 @@ def accuracy(folder: Path, seed: int) -> None:
                 scores["the jobs that lent"].append(
                     (low <= actual <= high, abs(middle - actual), np.nan)
                 )
-    for name, rows in scores.items():
+    for name, rows in sorted(scores.items()):
         coverage, ours, theirs = np.mean(rows, axis=0)
         print(
             f"{name}: {len(rows)} finishes, {coverage:.0%} in range, {ours:.2f} days off; spreadsheet {theirs:.2f}"

@@ -20,9 +20,7 @@ class Warehouse:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self._variables = {f"crowdcast_{name}": value for name, value in variables.items()}
-        self._run(
-            "--select", "+int_crowdcast__window_situations", "+int_crowdcast__effort_evidence"
-        )
+        self.run("--select", "+int_crowdcast__window_situations", "+int_crowdcast__effort_evidence")
 
     def query(self, sql: str) -> pa.Table:
         with self._connect() as con:
@@ -32,7 +30,7 @@ class Warehouse:
         """Rebuild the windows and their situations for these cutoffs, in place of a build's own."""
         with self._connect() as con:
             con.execute(f"create or replace table {CUTOFFS} as {sql}")
-        self._run("--select", f"{CUTOFFS}+,+int_crowdcast__window_situations", "--exclude", CUTOFFS)
+        self.run("--select", f"{CUTOFFS}+,+int_crowdcast__window_situations", "--exclude", CUTOFFS)
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         con = duckdb.connect(self._folder / "work.duckdb")
@@ -41,7 +39,7 @@ class Warehouse:
         )
         return con
 
-    def _run(self, *arguments: str) -> None:
+    def run(self, *arguments: str) -> None:
         environment = os.environ | {
             "CROWDCAST_WORK_FILE": "work.duckdb",
             "DBT_PROJECT_DIR": str(project_dir()),

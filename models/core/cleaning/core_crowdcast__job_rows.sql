@@ -13,6 +13,7 @@ with jobs as (
             when lower(priority) = 'low' then 3
             else try_cast(replace(lower(priority), 'p', '') as double)
         end as priority_number,
+        priority as given_priority,
         replace(lower(hourly_basis), ' ', '_') as basis
     from {{ ref('stg_crowdcast__jobs') }}
 
@@ -37,7 +38,7 @@ without_placeholders as (
         nullif(concat_ws(
             '; ',
             unread_values,
-            case when priority_number is null then 'priority: ' || jobs.priority end,
+            case when priority_number is null then 'priority: ' || given_priority end,
             case when basis not in ('time_on_task', 'paid_hours') then 'hourly_basis: ' || basis end
         ), '') as unread_values,
         case

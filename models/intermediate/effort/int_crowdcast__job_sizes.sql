@@ -89,6 +89,8 @@ rated as (
 )
 
 {%- set margin = '1.28 * sqrt(rate * (1 - rate) * rate_doubt)' %}
+{%- set lowest_rate = 'greatest(rate - ' ~ margin ~ ', 0)' %}
+{%- set highest_rate = 'least(rate + ' ~ margin ~ ', 0.97)' %}
 
 select
     rated.job_id,
@@ -107,13 +109,8 @@ select
     rated.tasks_left,
     rated.n_waiting,
     rated.rate as rejection_rate,
-    {% for name, rate in {
-        'tasks_to_do': 'rate',
-        'tasks_to_do_p10': 'greatest(rate - ' ~ margin ~ ', 0)',
-        'tasks_to_do_p90': 'least(rate + ' ~ margin ~ ', 0.97)',
-    }.items() -%}
-        rated.tasks_left + {{ crowdcast.rework('tasks_left', 'n_waiting', rate) }}
-            as {{ name }}{{ ',' if not loop.last }}
-    {% endfor %}
+    rated.tasks_left + {{ crowdcast.rework('tasks_left', 'n_waiting', 'rate') }} as tasks_to_do,
+    rated.tasks_left + {{ crowdcast.rework('tasks_left', 'n_waiting', lowest_rate) }} as tasks_to_do_p10,
+    rated.tasks_left + {{ crowdcast.rework('tasks_left', 'n_waiting', highest_rate) }} as tasks_to_do_p90
 from rated
 cross join {{ ref('crowdcast__build_info') }} as build

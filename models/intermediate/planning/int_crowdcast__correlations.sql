@@ -7,7 +7,7 @@ with job_days as (
         floor({{ crowdcast.seconds('hour_at') }} / 86400) as day,
         sum(tasks) as tasks
     from {{ ref('core_crowdcast__active_hours') }}
-    group by 1, 2
+    group by job_id, floor({{ crowdcast.seconds('hour_at') }} / 86400)
 
 ),
 
@@ -16,10 +16,11 @@ swings as (
 
     select
         job_days.day,
-        {{ crowdcast.whole('1000 * least(greatest(ln(job_days.tasks * 1e0 / before.tasks), -0.5), 0.5)') }}
+        {{ crowdcast.whole('1000 * least(greatest(ln(job_days.tasks * 1e0 / week_ago.tasks), -0.5), 0.5)') }}
             as swing
     from job_days
-    inner join job_days as before on job_days.job_id = before.job_id and job_days.day = before.day + 7
+    inner join job_days as week_ago
+        on job_days.job_id = week_ago.job_id and job_days.day = week_ago.day + 7
 
 ),
 

@@ -21,6 +21,16 @@ days as (
         tasks.job_id,
         floor({{ crowdcast.hours_between('sizes.launch_at', 'tasks.submitted_at') }} / 24)
 
+),
+
+usual as (
+
+    select
+        job_type,
+        cast(round(avg(contributors)) as bigint) as contributors
+    from days
+    group by job_type
+
 )
 
 select
@@ -34,10 +44,4 @@ select
     planned.job_id,
     nullif(usual.contributors, 0) as daily_contributors
 from planned
-inner join (
-    select
-        job_type,
-        cast(round(avg(contributors)) as bigint) as contributors
-    from days
-    group by job_type
-) as usual on planned.job_type = usual.job_type
+inner join usual on planned.job_type = usual.job_type

@@ -1,5 +1,7 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
+{%- set day = crowdcast.day_number(crowdcast.local_date('worked.hour_at')) %}
+
 with people as (
 
     select
@@ -17,7 +19,7 @@ person_days as (
         worked.job_id,
         worked.contributor_id,
         pooled.staffed_at,
-        {{ crowdcast.day_number(crowdcast.local_date('worked.hour_at')) }} as day,
+        {{ day }} as day,
         min(worked.hour_at) as first_hour_at,
         count(case when worked.tasks = hourly.tasks then 1 end) as hours,
         sum(case when worked.tasks = hourly.tasks then worked.tasks else 0 end) as tasks
@@ -26,7 +28,7 @@ person_days as (
     inner join {{ ref('int_crowdcast__contributor_hours') }} as hourly
         on worked.contributor_id = hourly.contributor_id and worked.hour_at = hourly.hour_at
     where pooled.staffed_at is not null
-    group by 1, 2, 3, 4
+    group by worked.job_id, worked.contributor_id, pooled.staffed_at, {{ day }}
 
 ),
 
@@ -57,6 +59,7 @@ compared as (
 
     select
         *,
+        greatest(day, {{ crowdcast.day_number(crowdcast.local_date('staffed_at')) }}) + 1 as known_on_day,
         sum(case when not is_new then tasks end) over same_day * 1e0
         / nullif(sum(case when not is_new then hours end) over same_day, 0) as colleagues_pace
     from numbered
@@ -65,11 +68,11 @@ compared as (
 )
 
 select
-    greatest(day + 1, {{ crowdcast.day_number(crowdcast.local_date('staffed_at')) }} + 1) as known_on_day,
+    known_on_day,
     is_hire,
     day_number,
     cast(sum(hours) as bigint) as hours,
     cast(sum({{ crowdcast.whole('3600 * tasks / colleagues_pace') }}) as bigint) as colleagues_seconds
 from compared
 where is_new and hours > 0 and colleagues_pace > 0
-group by 1, 2, 3
+group by known_on_day, is_hire, day_number

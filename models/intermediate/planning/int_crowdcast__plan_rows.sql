@@ -5,7 +5,7 @@ with plans as (
     select
         source_name,
         row_in_source,
-        min(scenario) over (partition by lower(scenario)) as scenario,
+        min(scenario) over (partition by folded) as scenario,
         job_id,
         contributor_id,
         people,
@@ -17,8 +17,13 @@ with plans as (
         target_tasks,
         coalesce(row_fault, unread_values) as unread,
         min(target_tasks) over same_job < max(target_tasks) over same_job as has_two_targets
-    from {{ ref('stg_crowdcast__plans') }} as given
-    window same_job as (partition by lower(given.scenario), given.job_id)
+    from (
+        select
+            *,
+            lower(scenario) as folded
+        from {{ ref('stg_crowdcast__plans') }}
+    ) as given
+    window same_job as (partition by folded, job_id)
 
 ),
 
@@ -35,12 +40,12 @@ demands as (
     select
         plans.source_name,
         plans.row_in_source,
-        sum(others.share) as total_share
+        sum(concurrent.share) as total_share
     from plans
-    inner join plans as others
+    inner join plans as concurrent
         on
-            plans.scenario = others.scenario and plans.contributor_id = others.contributor_id
-            and plans.first_day between others.first_day and others.last_day
+            plans.scenario = concurrent.scenario and plans.contributor_id = concurrent.contributor_id
+            and plans.first_day between concurrent.first_day and concurrent.last_day
     group by plans.source_name, plans.row_in_source
 
 ),

@@ -71,7 +71,8 @@ dated as (
                 then jobs.first_task_at
             else staffed.staffed_at
         end as staffed_at,
-        links.job_id is not null or jobs.job_id in (select links.depends_on from links) as is_linked
+        links.job_id is not null
+        or jobs.job_id in (select waiting.depends_on from links as waiting) as is_linked
     from {{ ref('crowdcast__jobs') }} as jobs
     left join staffed on jobs.job_id = staffed.job_id
     left join links on jobs.job_id = links.job_id

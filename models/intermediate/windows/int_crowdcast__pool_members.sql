@@ -1,6 +1,7 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
 {%- set most_live, most_in_a_backtest, hours_on_the_bench = 1000, 10, 96 %}
+{%- set hour_before = 'lag(hour_at) over (partition by job_id order by hour_at)' %}
 
 with cutoffs as (
 
@@ -88,14 +89,14 @@ spells as (
     from (
         select
             *,
-            count(case when silent_hours > 336 then 1 end) over (partition by job_id order by hour_at) as spell
+            count(case when silent_hours > 336 then 1 end) over (partition by job_id order by hour_at)
+                as spell
         from (
             select
                 job_id,
                 hour_at,
                 first_task_at,
-                {{ crowdcast.hours_between('lag(hour_at) over (partition by job_id order by hour_at)', 'hour_at') }}
-                    as silent_hours
+                {{ crowdcast.hours_between(hour_before, 'hour_at') }} as silent_hours
             from {{ ref('core_crowdcast__active_hours') }}
             where job_id in (select pooled.job_id from {{ ref('int_crowdcast__pooled_jobs') }} as pooled)
         ) as gaps

@@ -152,12 +152,14 @@ select
     end as tasks_left,
     targeted.short_of_target * 1e0 / nullif(targeted.target_tasks, 0) as share_left,
     case
-        when targeted.tasks_done = 0 then coalesce(latest_of_type.earlier_job_id, latest_of_any.earlier_job_id)
+        when targeted.tasks_done = 0
+            then coalesce(latest_of_type.earlier_job_id, latest_of_any.earlier_job_id)
         when targeted.cutoff_hour < 168 then predecessors.came_from_job_id
     end as predecessor_id,
     -- A job that has yet to start is staffed and paced as its predecessor was.
     case
-        when targeted.tasks_done = 0 then coalesce(latest_of_type.earlier_job_id, latest_of_any.earlier_job_id)
+        when targeted.tasks_done = 0
+            then coalesce(latest_of_type.earlier_job_id, latest_of_any.earlier_job_id)
         else targeted.job_id
     end as paced_like_id,
     latest_of_type.earlier_job_id is not null as is_latest_of_its_type

@@ -86,8 +86,8 @@ priced as (
 
     select
         *,
-        {% for name, tasks in {'p10': 'tasks_to_do_p10', 'p50': 'tasks_to_do', 'p90': 'tasks_to_do_p90'}.items() -%}
-            {{ tasks }} * (1 + fee_rate)
+        {% for name, suffix in {'p10': '_p10', 'p50': '', 'p90': '_p90'}.items() -%}
+            tasks_to_do{{ suffix }} * (1 + fee_rate)
             * coalesce(reward_per_task * paid_share, hourly_rate * hours_{{ name }}) as cost_{{ name }},
         {% endfor -%}
         case when n_tasks > 0 then amount else 0 * coalesce(reward_per_task, hourly_rate) end as cost_so_far
@@ -129,7 +129,9 @@ select
     case
         when cost_so_far > budget + 0.005 then 1
         when cost_p90 > cost_p10 and cost_p10 > 0 and budget > cost_so_far
-            then 1 / (1 + exp(least(ln((budget - cost_so_far) / cost_p50) * ln(81) / ln(cost_p90 / cost_p10), 50)))
+            then 1 / (1 + exp(least(
+                ln((budget - cost_so_far) / cost_p50) * ln(81) / ln(cost_p90 / cost_p10), 50
+            )))
         else cast(cost_so_far + cost_p50 > budget + 0.005 as integer)
     end as over_budget_probability
 from priced

@@ -22,12 +22,12 @@ removals as (
     select
         plans.source_name,
         plans.row_in_source,
-        -sum(others.people * others.share) as n_removed
+        -sum(concurrent.people * concurrent.share) as n_removed
     from plans
-    inner join plans as others
+    inner join plans as concurrent
         on
-            plans.scenario = others.scenario and plans.job_id = others.job_id and others.people < 0
-            and plans.first_day between others.first_day and others.last_day
+            plans.scenario = concurrent.scenario and plans.job_id = concurrent.job_id and concurrent.people < 0
+            and plans.first_day between concurrent.first_day and concurrent.last_day
     where plans.people < 0
     group by plans.source_name, plans.row_in_source
 
@@ -58,11 +58,13 @@ select
             when 'unreadable_value' then concat('cannot be read (', unread, ')')
             when 'missing_scenario' then 'names no scenario'
             when 'reserved_name' then 'uses the name as_is, which stands for no change'
-            when 'unknown_job' then coalesce('names the job ' || job_id || ', which is not in jobs', 'names no job')
+            when 'unknown_job'
+                then coalesce('names the job ' || job_id || ', which is not in jobs', 'names no job')
             when 'job_is_not_open' then concat('names the job ', job_id, ', which has ended')
-            when 'job_has_no_target' then concat('names the job ', job_id, ', which needs a target in the jobs input')
+            when 'job_has_no_target'
+                then concat('names the job ', job_id, ', which needs a target in the jobs input')
             when 'unknown_contributor'
-                then concat('names ', contributor_id, ', who is not in the log; add new people under `people`')
+                then concat('names ', contributor_id, ', who is not in the log; count hires under people')
             when 'person_and_people' then 'has both a contributor_id and people; give each a row'
             when 'no_change' then 'has no contributor_id, people or target_tasks'
             when 'share_not_from_0_to_1' then 'has a share outside 0 to 1; write half as 0.5 or 50%'
@@ -74,8 +76,9 @@ select
                     ', counting the other rows for those days; lower a share, or set ends_on'
                 )
             when 'two_targets' then concat('gives ', job_id, ' one of two targets')
-            when 'head_count_unknown' then concat('changes the people of ', job_id, ', but the log names none')
-            else concat('removes more people than the ', {{ crowdcast.shown('n_people') }}, ' that ', job_id, ' has')
+            when 'head_count_unknown'
+                then concat('changes the people of ', job_id, ', but the log names none')
+            else concat('removes more than the ', {{ crowdcast.shown('n_people') }}, ' people of ', job_id)
         end,
         coalesce('. The scenario "' || scenario || '" is left out', ''), '.'
     ) as message,

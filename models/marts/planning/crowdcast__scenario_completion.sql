@@ -59,7 +59,8 @@ compared as (
         scenarios.scenario,
         as_is.job_id,
         {% for column in ['finish_p10', 'finish_p50', 'finish_p90', 'deadline_probability'] -%}
-            case when changed.job_id is null then as_is.{{ column }} else changed.{{ column }} end as {{ column }},
+            case when changed.job_id is null then as_is.{{ column }} else changed.{{ column }} end
+                as {{ column }},
         {% endfor -%}
         coalesce(targets.tasks_to_do * costs.cost_per_task, costs.cost_to_finish)
         * case when costs.pay_basis = 'per_hour' then coalesce(changed.time_factor, 1) else 1 end

@@ -53,7 +53,9 @@ select
     achievable_at,
     case
         when contributor_id is not null
-            then concat('Move ', contributor_id, coalesce(' from ' || from_job_id, ''), ' to ', to_job_id, '.')
+            then concat(
+                'Move ', contributor_id, coalesce(' from ' || from_job_id, ''), ' to ', to_job_id, '.'
+            )
         when people = 1 then concat('Add 1 person to ', to_job_id, '.')
         else concat('Add ', {{ crowdcast.shown('people') }}, ' people to ', to_job_id, '.')
     end as message
@@ -75,10 +77,13 @@ select
     concat(
         case
             when is_overdue then 'The deadline has passed.'
-            when (advice).obstacle = 'stopped' then 'Work has stopped, so more people will not help until it resumes.'
-            when (advice).obstacle = 'erratic' then 'Work is too erratic for more people to make the deadline safe.'
+            when (advice).obstacle = 'stopped'
+                then 'Work has stopped, so more people will not help until it resumes.'
+            when (advice).obstacle = 'erratic'
+                then 'Work is too erratic for more people to make the deadline safe.'
             when (advice).obstacle = 'held_back' then 'It waits for a job that cannot be done in time.'
-            when (advice).obstacle = 'no_head_count' then 'The log names no people, so none can be counted or moved.'
+            when (advice).obstacle = 'no_head_count'
+                then 'The log names no people, so none can be counted or moved.'
             else 'No moves, and no likely number of hires, can meet the deadline.'
         end,
         case

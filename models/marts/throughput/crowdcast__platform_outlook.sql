@@ -35,19 +35,24 @@ futures as (
 bounds as (
 
     select
-        {% for metric in ['tasks', 'hours'] -%}
-            {{ crowdcast.quantile(metric, tail) }} as {{ metric }}_lower,
-            {{ crowdcast.quantile(metric, 1 - tail) }} as {{ metric }}_upper{{ ',' if loop.first }}
-        {% endfor %}
+        'tasks' as metric,
+        {{ crowdcast.quantile('tasks', tail) }} as lower_bound,
+        {{ crowdcast.quantile('tasks', 1 - tail) }} as upper_bound
+    from futures
+
+    union all
+
+    select
+        'hours' as metric,
+        {{ crowdcast.quantile('hours', tail) }} as lower_bound,
+        {{ crowdcast.quantile('hours', 1 - tail) }} as upper_bound
     from futures
 
 )
 
 select
     jobs.*,
-    least(case when jobs.metric = 'tasks' then bounds.tasks_lower else bounds.hours_lower end, jobs.forecast)
-        as lower_bound,
-    greatest(case when jobs.metric = 'tasks' then bounds.tasks_upper else bounds.hours_upper end, jobs.forecast)
-        as upper_bound
+    least(round(bounds.lower_bound, 6), jobs.forecast) as lower_bound,
+    greatest(round(bounds.upper_bound, 6), jobs.forecast) as upper_bound
 from jobs
-cross join bounds
+inner join bounds on jobs.metric = bounds.metric
