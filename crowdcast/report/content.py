@@ -10,6 +10,13 @@ MAX_JOBS = 2000
 HISTORY_HOURS = 7 * 24
 BURN_UP_POINTS = 150
 
+
+def _with(table: str, *columns: str) -> str:
+    """The results of an earlier release may lack these."""
+    nulls = ", ".join(f"null as {column}" for column in columns)
+    return f"(from {table} union all by name (select {nulls} where false))"
+
+
 _JOBS = f"""
     create table shown as
     select
@@ -24,9 +31,9 @@ _JOBS = f"""
                 coalesce(completion.deadline_probability, 1) >= 0.5, len(alerts.messages) desc,
                 completion.deadline_probability, jobs.last_task_at desc, jobs.job_id
         ) - 1 as place
-    from jobs
-    left join job_completion as completion using (job_id)
-    left join job_costs as costs using (job_id)
+    from {_with("jobs", "currency")} as jobs
+    left join {_with("job_completion", "expected_rework")} as completion using (job_id)
+    left join {_with("job_costs", "currency", "hours_basis")} as costs using (job_id)
     left join (from job_outlook where metric = 'tasks') as outlook using (job_id)
     left join (select job_id, list(message order by alert) as messages from job_alerts group by job_id)
         as alerts using (job_id)
@@ -56,7 +63,7 @@ _CHARTS = f"""
         group by job_id
     )
     select history.* exclude (job_id), fans.* exclude (job_id), n_tasks as done,
-        coalesce(n_tasks + tasks_left + expected_rework, target_tasks) as target,
+        coalesce(n_tasks + tasks_left + coalesce(expected_rework, 0), target_tasks) as target,
         epoch_ms(first_task_at::timestamp) as launched,
         epoch_ms(coalesce(cutoff_at, last_task_at)::timestamp) as now,
         epoch_ms(deadline_at::timestamp) as deadline,
@@ -94,8 +101,9 @@ _SECTIONS = {
         left join (select job_id, min(alpha) as alpha from job_agreement group by job_id) using (job_id)
         order by n_to_replace desc, n_uncertain_items desc, job_id limit 100
     """,
-    "contributor_quality": """
-        from contributor_quality where is_unreliable order by n_labels desc, job_id, contributor_id limit 8
+    "contributor_quality": f"""
+        from {_with("contributor_quality", "reason")}
+        where is_unreliable order by n_labels desc, job_id, contributor_id limit 8
     """,
     "label_method_accuracy": """
         select label_method, count(distinct job_id) as n_jobs, sum(n_items) as n_items, avg(accuracy) as accuracy

@@ -16,7 +16,7 @@ def test_the_demo_report_draws_its_charts(visit, demo_run, demo):
     for summary in page.locator("#open-jobs .job:not([open]) summary").all()[::-1]:
         summary.click()
     page.locator(".job .js-plotly-plot").nth(10).wait_for()
-    assert page.locator("[data-chart]").count() == page.locator(".js-plotly-plot").count() == 14
+    assert page.locator("[data-chart]").count() == page.locator(".js-plotly-plot").count() == 16
 
 
 def test_hostile_text_stays_text_rejected_rows_stay_out_and_it_fits_a_phone(visit, tmp_path):
