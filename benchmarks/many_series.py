@@ -41,7 +41,8 @@ def main() -> None:
         crowdcast.register(con)
         con.execute(f"""
             create table result as
-            from crowdcast_forecast_table({literal(path)}, 'ds', 'y', group_by := ['unique_id'], grain := 'hour')
+            from crowdcast_forecast_table({literal(path)}, 'ds', 'y', group_by := ['unique_id'],
+                grain := 'hour', model := 'holt_winters')
         """)
         ours = time.perf_counter() - start
         print(f"crowdcast: {ours:.1f} s, loading its kernels included", flush=True)

@@ -26,6 +26,8 @@ from crowdcast_udfs.sql.holidays import public_holidays
 
 PREFIX = "crowdcast_"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+# In the marts, `auto` is the crowd's model, with all that is known of the job.
+MART_MODELS = [name for name in MODELS if name != "crowd"]
 CONTEST_MODELS = ["auto", "paper", "static"]
 _ZONES = {zone.lower(): zone for zone in pytz.all_timezones}
 
@@ -134,7 +136,9 @@ class Settings(BaseModel):
     workweek: Annotated[list[Annotated[int, Field(ge=0)]], BeforeValidator(_weekday_numbers)] = (
         _takes("a list of days such as [mon, tue, wed, thu, fri]")
     )
-    models: Annotated[list[str], Listed, _check(set(MODELS).issuperset)] = _some_of(MODELS)
+    models: Annotated[list[str], Listed, _check(set(MART_MODELS).issuperset)] = _some_of(
+        MART_MODELS
+    )
     metrics: Annotated[list[Literal["hours", "tasks"]], Listed] = _some_of(["hours", "tasks"])
     horizon: Whole = _whole(1, 2000)
     level: Whole = _whole(1, 99)

@@ -57,22 +57,31 @@
 {%- endmacro %}
 
 
-{# A review is known from its time on. An undated one is known today, but not to a build that looks back. #}
-{% macro review_columns() -%}
+{# A review is known from its time on. An undated one is known unless the input goes on past the as-of time. #}
+{% macro review_columns(input) -%}
     {%- set is_known -%}
         case
-            when reviewed_at is null then {{ crowdcast.is_known_today('true') }}
+            when reviewed_at is null then {{ crowdcast.is_known_today('true') }} or (
+                select count(*) = 0 from {{ crowdcast.input_table(input) }} as later
+                where later.submitted_at > {{ crowdcast.given_as_of() }} and later.submitted_at <= {{ crowdcast.latest_time() }}
+            )
             else coalesce(reviewed_at <= {{ crowdcast.given_as_of() }}, true)
         end
     {%- endset -%}
     case
-        when lower(review_status) in ('accepted', 'approved', 'fixed_and_accepted') and {{ is_known }} then 'accepted'
-        when lower(review_status) = 'rejected' and {{ is_known }} then 'rejected'
+        when review_status is null or not {{ is_known }} then null
+        when lower(review_status) in ('accepted', 'approved', 'fixed_and_accepted') then 'accepted'
+        when lower(review_status) = 'rejected' then 'rejected'
     end as review_status,
-    case when {{ is_known }} then reviewed_at end as reviewed_at
+    case when coalesce(reviewed_at <= {{ crowdcast.given_as_of() }}, true) then reviewed_at end as reviewed_at
 {%- endmacro %}
 
 {# These platforms pay nothing for rejected work. Elsewhere it is taken to be paid. #}
 {% macro is_unpaid(tasks) -%}
     coalesce({{ tasks }}.review_status = 'rejected' and {{ tasks }}.platform in ('mturk', 'toloka'), false)
+{%- endmacro %}
+
+{# A code in capitals. Many currencies share the $, so it stays as it is. #}
+{% macro currency_code(text) -%}
+    nullif(replace(replace(replace(upper({{ text }}), '€', 'EUR'), '£', 'GBP'), concat('US', chr(36)), 'USD'), '')
 {%- endmacro %}

@@ -71,6 +71,7 @@ _OPEN_JOBS = f"""
         ),
         case
             when finish_p50 is null and closing_probability is not null then 'closes first'
+            when finish_p50 > cutoff_at + interval 9 years then 'never, as things stand'
             else strftime(finish_p50, if(finish_p50 < cutoff_at + interval 300 days, '%a %b %d %H:%M', '%b %Y'))
                 || strftime(finish_p10, if(finish_p10 < cutoff_at + interval 300 days, ' (%b %d to ', ' (%b %Y to '))
                 || coalesce(
@@ -123,11 +124,12 @@ def _advice(marts: Marts) -> list[str]:
 def _scenarios(marts: Marts) -> list[str]:
     rows = marts.con.execute(f"""
         select
-            planned.scenario, job_id, strftime(planned.finish_p50, '%a %b %d %Y'),
+            planned.scenario, job_id,
+            if(planned.finish_p50 > as_of + interval 9 years, 'never', strftime(planned.finish_p50, '%a %b %d %Y')),
             printf('%+.0f', planned.days_later), {_CHANCE.format("planned.deadline_probability")},
             printf('%,.0f', planned.cost_to_finish) || coalesce(' ' || planned.currency, ''), count(*) over ()
         from scenario_completion as planned
-        join (from scenario_completion where scenario = 'as_is') as as_is using (job_id)
+        join (from scenario_completion where scenario = 'as_is') as as_is using (job_id), build_info
         where planned.finish_p50 is distinct from as_is.finish_p50
         order by planned.scenario, planned.days_later, job_id limit {MAX_ROWS_SHOWN}
     """).fetchall()

@@ -65,7 +65,7 @@ def read_numbers(
         "unit_ms": pa.array([each.unit_ms for each in notations.values()], pa.int64()),
     }
     con.register("notations", pa.table(sources))
-    if any(column.name == "budget" for column in columns):
+    if any(column.name == "reward" for column in columns):
         con.execute(_CURRENCIES.format(table=table, signs=literal(_CURRENCY)))
     for column in columns:
         con.execute(f"""
@@ -76,11 +76,15 @@ def read_numbers(
     con.execute("drop table spelled")
 
 
-# A job that names no currency has that of its amounts' signs. Many currencies share the $.
+# A row that names no currency has that of its amounts' signs; with several, such as `$+€`.
 _CURRENCIES = """
-    update {table} set currency = case sign when '€' then 'EUR' when '£' then 'GBP' when 'US$' then 'USD' else sign end
-    from (select row_id, upper(max(regexp_extract(lower(text), {signs}))) as sign from spelled group by 1) as signed
-    where rowid = signed.row_id and currency is null and sign != ''
+    update {table} set currency = signed.signs
+    from (
+        select row_id, string_agg(distinct sign, '+' order by sign) as signs
+        from (select row_id, regexp_extract(lower(text), {signs}) as sign from spelled)
+        where sign != '' group by row_id
+    ) as signed
+    where rowid = signed.row_id and currency is null
 """
 
 _NUMBERS = f"""

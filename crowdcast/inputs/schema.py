@@ -57,6 +57,7 @@ INPUTS = {
         Column("label", Kind.ID),
         Column("gold_label", Kind.ID),
         Column("reward", Kind.NUMBER),
+        Column("currency", Kind.ID),
         *_REVIEW,
         *_ANSWERS,
         Column("skipped", Kind.FLAG, public=False),

@@ -10,6 +10,7 @@ import duckdb
 from duckdb.func import ARROW, SPECIAL
 
 from crowdcast.errors import CrowdcastError
+from crowdcast.notebook.table_macros import table_macros
 from crowdcast.publishing.locking import attach_results, database_name
 from crowdcast.sql import identifier, literal
 
@@ -68,10 +69,6 @@ def register(con: duckdb.DuckDBPyConnection) -> None:
     """Add crowdcast's SQL functions and table macros to a DuckDB connection, in memory only."""
     register_functions(con)
     con.execute(table_macros())
-
-
-def table_macros() -> str:
-    return Path(__file__).with_name("table_macros.sql").read_text("utf-8")
 
 
 def register_functions(con: duckdb.DuckDBPyConnection) -> None:

@@ -1,148 +1,176 @@
--- Forecast any table. The dbt macros of the same names call these. docs/any-table.md is the manual.
+-- Forecast any table. docs/any-table.md is the manual. table_macros.py fills in the options.
 
-create or replace temp macro crowdcast_period(grain) as case lower(grain)
+create or replace temp macro crowdcast_period(grain) as case grain
     when 'hour' then interval 1 hour
     when 'day' then interval 1 day
     when 'week' then interval 7 day
     when 'month' then interval 1 month
-    else error('The grain must be hour, day, week or month, not ' || grain)
+    when 'quarter' then interval 3 month
+    when 'year' then interval 1 year
+    else error('The grain must be hour, day, week, month, quarter or year, not ' || grain)
 end;
 
-create or replace temp macro crowdcast_season(grain) as case lower(grain)
-    when 'hour' then 24 when 'day' then 7 when 'week' then 52 when 'month' then 12
+create or replace temp macro crowdcast_season(grain) as case grain
+    when 'hour' then 24 when 'day' then 7 when 'week' then 52 when 'month' then 12 when 'quarter' then 4 else 1
 end;
 
--- One row a group: its key, its first period, and a value for each period from there on.
-create or replace temp macro crowdcast_series(
-    relation, time_column, value_column, group_by, grain, fill, timezone, before, history
-) as table
-with given as (
+-- Periods are numbered from a Monday on which a year began.
+create or replace temp macro crowdcast_period_start(unit, number) as
+timestamp '2001-01-01' + number * crowdcast_period(unit);
+
+-- One row a group, with its values from its first period on.
+create or replace temp macro crowdcast_series($series, horizon := null, regressors := []) as table
+with given as not materialized (
     select
         struct_pack(*columns(list_append(group_by::varchar[], 'crowdcast_key'))) as series,
         columns([time_column]) as moment,
-        columns([value_column]) as amount
-    from (select *, true as crowdcast_key from query_table(relation))
+        columns([value_column]) as amount,
+        list_value(unpack(columns(list_prepend('crowdcast_zero', regressors::varchar[]))::double)) as inputs
+    from (select 0e0 as crowdcast_zero, *, true as crowdcast_key from query_table(relation))
+),
+
+samples as (
+    select max(distinct epoch(case
+        when typeof(moment) != 'TIMESTAMP WITH TIME ZONE' then moment::timestamp
+        else timezone(timezone, moment::timestamptz)
+    end), 200) as seconds
+    from given
+    where grain is null and amount is not null
+    group by series
+    order by len(seconds) desc, seconds
+    limit 50
+),
+
+settled as (
+    select
+        coalesce(lower(grain), crowdcast_grain(list(seconds))) as unit,
+        crowdcast_period(unit) as step,
+        coalesce(horizon, if(unit = 'year', 3, crowdcast_season(unit))) as n_ahead
+    from samples
 ),
 
 -- Hours are UTC hours, which no change of the clocks repeats. Days are the zone's own.
 dated as (
     select
         series,
-        amount,
-        date_trunc(lower(grain), case
+        amount::double as amount,
+        inputs,
+        case
+            when moment is null then error(time_column || ' is null in some rows. Filter them out.')
             when typeof(moment) != 'TIMESTAMP WITH TIME ZONE' then moment::timestamp
-            else timezone(if(lower(grain) = 'hour', 'UTC', timezone), moment::timestamptz)
-        end)::timestamp as period
-    from given
-    where case
-        when moment is null then error(time_column || ' is null in some rows. Filter them out.')
-        else true
-    end
+            else timezone(if(unit = 'hour', 'UTC', timezone), moment::timestamptz)
+        end as local_time,
+        unit,
+        step
+    from given, settled
 ),
 
+-- Rows from `before` on still give their regressors.
 totals as (
-    select series, period, sum(amount::double) as total
-    from dated
-    where coalesce(period < before::timestamp, true)
-    group by series, period
+    select
+        series,
+        date_diff(coalesce(lower(grain), unit), timestamp '2001-01-01', period)::double as number,
+        epoch(min(if(amount is null, null, local_time)) - period) as lead,
+        epoch(period + step) - epoch(max(if(amount is null, null, local_time))) as tail,
+        epoch(period + step) - epoch(period) as length,
+        if(period >= before::timestamp, null, sum(amount)) as total,
+        if(len(regressors) = 0, null, list(inputs) filter (len(regressors) > 0)) as inputs
+    from (select *, date_trunc(coalesce(lower(grain), unit), local_time)::timestamp as period from dated)
+    group by series, period, unit, step
+),
+
+-- Unless gaps are interpolated, a group that has gone quiet runs on to the table's end.
+whole_table as (
+    select crowdcast_extent(list((number, lead, tail, length, 0e0))) as extent
+    from (
+        select number, min(lead) as lead, min(tail) as tail, min(length) as length
+        from totals
+        where isfinite(total) and case
+            when lower(fill) in ('zero', 'previous', 'interpolate') then lower(fill) != 'interpolate'
+            else error('fill must be zero, interpolate or previous, not ' || fill)
+        end
+        group by number
+    )
 ),
 
 sparse as (
     select
         series,
-        list((period, total)) as points,
-        min(period) as first_period,
-        -- Under zero fill a group that has gone quiet has zeros up to the table's end.
-        case lower(fill)
-            when 'zero' then max(max(period)) over ()
-            when 'interpolate' then max(period)
-            when 'previous' then max(max(period)) over ()
-            else error('fill must be zero, interpolate or previous, not ' || fill)
-        end as last_period
+        list((number, lead, tail, length, total)) as points,
+        list(list_prepend(number, list_transform(
+            range(2, len(regressors) + 2), lambda place: list_avg(list_transform(inputs, lambda each: each[place]))
+        ))) filter (len(regressors) > 0) as means
     from totals
     group by series
+    having count(total) > 0 or before is null
 ),
 
-numbered as (
-    select
-        series,
-        last_period,
-        least(date_diff(lower(grain), first_period, last_period) + 1, history) as n,
-        list_transform(points, lambda point: date_diff(lower(grain), point[1], last_period)) as ages,
-        list_transform(points, lambda point: point[2]) as amounts
-    from sparse
+laid_out as (
+    select series, unit, n_ahead, crowdcast_lay_out(points, means, extent, lower(fill), history, n_ahead) as laid
+    from sparse, settled, whole_table
 )
 
 select
     series,
-    last_period - (n - 1) * crowdcast_period(grain) as first_period,
-    crowdcast_fill(ages, amounts, n, lower(fill)) as y
-from numbered;
+    unit,
+    n_ahead,
+    coalesce(season, crowdcast_season(unit)) as n_in_cycle,
+    laid.first as first_number,
+    laid.y,
+    laid.regressors as inputs,
+    laid.status as layout_status
+from laid_out;
 
-create or replace temp macro crowdcast_forecast_table(
-    relation, time_column, value_column, group_by := [], grain := 'day', horizon := null,
-    model := 'holt_winters', level := 80, season := null, fill := 'zero', timezone := 'UTC',
-    before := null, history := 10000
-) as table
+create or replace temp macro crowdcast_window(y, inputs, unit, first_number, n_in_cycle, n_ahead, holidays, level) as
+(y, inputs, crowdcast_period_start(unit, first_number), unit, holidays::varchar, n_in_cycle, n_ahead, level);
+
+create or replace temp macro crowdcast_status(of_model, of_layout) as
+if(of_model in ('ok', 'gaps_filled') or of_layout != 'regressors_unknown', coalesce(of_layout, of_model), of_model);
+
+create or replace temp macro crowdcast_forecast_table($forecast) as table
 with steps as (
     select
-        series,
-        first_period + len(y) * crowdcast_period(grain) as cutoff_at,
-        unnest(crowdcast_run_model(
-            y, model, coalesce(horizon, crowdcast_season(grain)),
-            coalesce(season, crowdcast_season(grain)), level, null
-        ).steps) as step
-    from crowdcast_series(
-        relation, time_column, value_column, group_by, grain, fill, timezone, before, history
-    )
+        *,
+        unnest(crowdcast_forecast_series(
+            crowdcast_window(y, inputs, unit, first_number, n_in_cycle, n_ahead, holidays, level), model
+        )) as step
+    from (select *, len(y) as n_known from crowdcast_series($given_series, horizon := horizon, regressors := regressors))
 )
 select
     series.* exclude (crowdcast_key),
-    cutoff_at + (step.horizon - 1) * crowdcast_period(grain) as forecast_at,
-    step.*
+    crowdcast_period_start(unit, first_number + n_known + step.horizon - 1) as forecast_at,
+    step.* replace (crowdcast_status(step.status, layout_status) as status)
 from steps;
 
-create or replace temp macro crowdcast_backtest_table(
-    relation, time_column, value_column, group_by := [], grain := 'day', horizon := null,
-    model := 'holt_winters', level := 80, season := null, fill := 'zero', timezone := 'UTC',
-    before := null, history := 10000, windows := 3
-) as table
+create or replace temp macro crowdcast_backtest_table($backtest) as table
 with cut as (
-    select
-        *,
-        coalesce(horizon, crowdcast_season(grain)) as n_ahead,
-        len(y) - n_ahead * unnest(generate_series(1, windows)) as n_known
-    from crowdcast_series(
-        relation, time_column, value_column, group_by, grain, fill, timezone, before, history
-    )
+    select *, len(y) - n_ahead * unnest(generate_series(1, windows)) as n_known
+    from crowdcast_series($given_series, horizon := horizon, regressors := regressors)
 ),
 
 steps as (
     select
         series,
-        first_period + n_known * crowdcast_period(grain) as cutoff_at,
+        unit,
+        first_number + n_known as cutoff_number,
         list_avg(list_transform(y[2:n_known], lambda later, i: abs(later - y[i]))) as naive_mae,
         unnest(y[n_known + 1:n_known + n_ahead]) as actual,
-        unnest(crowdcast_run_model(
-            y[:n_known], model, n_ahead, coalesce(season, crowdcast_season(grain)), level, null
-        ).steps) as step
+        unnest(crowdcast_forecast_series(
+            crowdcast_window(y[:n_known], inputs, unit, first_number, n_in_cycle, n_ahead, holidays, level), model
+        )) as step
     from cut
     where n_known > 0
 )
 select
     series.* exclude (crowdcast_key),
-    cutoff_at,
-    cutoff_at + (step.horizon - 1) * crowdcast_period(grain) as forecast_at,
+    crowdcast_period_start(unit, cutoff_number) as cutoff_at,
+    crowdcast_period_start(unit, cutoff_number + step.horizon - 1) as forecast_at,
     step.*,
     actual,
     naive_mae
 from steps;
 
-create or replace temp macro crowdcast_evaluate_table(
-    relation, time_column, value_column, group_by := [], grain := 'day', horizon := null,
-    model := 'holt_winters', level := 80, season := null, fill := 'zero', timezone := 'UTC',
-    before := null, history := 10000, windows := 3
-) as table
+create or replace temp macro crowdcast_evaluate_table($backtest) as table
 with errors as (
     select
         struct_pack(*columns(list_append(group_by::varchar[], 'crowdcast_key'))) as series,
@@ -151,14 +179,7 @@ with errors as (
         actual,
         naive_mae,
         actual between lower_bound and upper_bound as is_covered
-    from (
-        select *, true as crowdcast_key
-        from crowdcast_backtest_table(
-            relation, time_column, value_column, group_by := group_by, grain := grain,
-            horizon := horizon, model := model, level := level, season := season, fill := fill,
-            timezone := timezone, before := before, history := history, windows := windows
-        )
-    )
+    from (select *, true as crowdcast_key from crowdcast_backtest_table($given_backtest))
     where actual is not null
 ),
 
@@ -179,19 +200,13 @@ scores as (
 )
 select series.* exclude (crowdcast_key), scores.* exclude (series) from scores;
 
-create or replace temp macro crowdcast_decompose_table(
-    relation, time_column, value_column, group_by := [], grain := 'day', season := null,
-    fill := 'zero', timezone := 'UTC', before := null, history := 10000
-) as table
+create or replace temp macro crowdcast_decompose_table($series) as table
 with decomposed as (
-    select *, crowdcast_decompose(y, coalesce(season, crowdcast_season(grain))) as parts
-    from crowdcast_series(
-        relation, time_column, value_column, group_by, grain, fill, timezone, before, history
-    )
+    select *, crowdcast_decompose(y, n_in_cycle) as parts from crowdcast_series($given_series)
 )
 select
     series.* exclude (crowdcast_key),
-    first_period + unnest(range(len(y))) * crowdcast_period(grain) as period,
+    crowdcast_period_start(unit, first_number + unnest(range(len(y)))) as period,
     unnest(y) as actual,
     unnest(parts.trend) as trend,
     unnest(parts.seasonal) as seasonal,
@@ -199,23 +214,21 @@ select
     parts.reason
 from decomposed;
 
-create or replace temp macro crowdcast_anomalies_table(
-    relation, time_column, value_column, group_by := [], grain := 'day', model := 'holt_winters',
-    level := 99, season := null, fill := 'zero', timezone := 'UTC', before := null, history := 10000
-) as table
+create or replace temp macro crowdcast_anomalies_table($anomalies) as table
 with judged as (
     select
         *,
-        crowdcast_expectations(y, model, coalesce(season, crowdcast_season(grain)), level) as past
-    from crowdcast_series(
-        relation, time_column, value_column, group_by, grain, fill, timezone, before, history
-    )
+        crowdcast_expectations(
+            crowdcast_window(y, inputs, unit, first_number, n_in_cycle, 1, holidays, level), model
+        ) as past
+    from crowdcast_series($given_series, regressors := regressors)
 ),
 
 periods as (
     select
         series,
-        first_period + unnest(range(len(y))) * crowdcast_period(grain) as period,
+        unit,
+        first_number + unnest(range(len(y))) as number,
         unnest(y) as actual,
         unnest(past.expected) as expected,
         unnest(past.lower_bound) as lower_bound,
@@ -227,6 +240,7 @@ periods as (
 )
 select
     series.* exclude (crowdcast_key),
-    periods.* exclude (series),
+    crowdcast_period_start(unit, number) as period,
+    periods.* exclude (series, unit, number) replace (if(expected is null, 'too_short', status) as status),
     actual not between lower_bound and upper_bound as is_anomaly
 from periods;

@@ -8,7 +8,8 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from crowdcast.errors import raised_as
-from crowdcast.notebook import register_functions, table_macros
+from crowdcast.notebook import register_functions
+from crowdcast.notebook.table_macros import table_macros
 from crowdcast.plugin.actions import Actions
 from crowdcast.plugin.warehouse import DuckDBWarehouse
 

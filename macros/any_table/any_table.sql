@@ -38,7 +38,7 @@
         {{ crowdcast.text_literal(time_column) }},
         {{ crowdcast.text_literal(value_column) }}
         {%- for option, value in options.items() if value is not none %},
-        {{ option }} := {% if option == 'group_by' -%}
+        {{ option }} := {% if option in ('group_by', 'regressors') -%}
             [{% for column in ([value] if value is string else value) %}{{ crowdcast.text_literal(column) }}, {% endfor %}]
         {%- else -%}
             {{ value if value is number else crowdcast.text_literal(value) }}

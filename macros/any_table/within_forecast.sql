@@ -1,14 +1,9 @@
 {# Fails on each of the latest periods that lies outside the interval forecast from those before. #}
-{% test within_forecast(
-    model, column_name, time_column, group_by=[], grain='day', latest=1, level=99,
-    forecast_model='holt_winters', season=none, fill='zero', timezone='UTC', before=none
-) %}
+{% test within_forecast(model, column_name, time_column, latest=1, level=99, forecast_model=none) %}
     select *
     from (
         {{ crowdcast.backtest(
-            model, time_column, column_name, group_by=group_by, grain=grain, horizon=latest,
-            windows=1, level=level, model=forecast_model, season=season, fill=fill,
-            timezone=timezone, before=before
+            model, time_column, column_name, horizon=latest, windows=1, level=level, model=forecast_model, **kwargs
         ) }}
     ) as latest_periods
     {#- A series too new to have a spread cannot be judged; the margin is for rounding. #}

@@ -76,3 +76,8 @@
             then greatest({{ crowdcast.from_seconds('(' ~ outlook ~ ').finish_' ~ quantile) }}, cutoff_at)
     end
 {%- endmacro %}
+
+{# Paths end after ten years, which stands for never. #}
+{% macro is_never(finish, cutoff) -%}
+    ({{ crowdcast.hours_between(cutoff, finish) }} > 24 * 365 * 9)
+{%- endmacro %}

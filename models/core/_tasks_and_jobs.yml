@@ -25,6 +25,7 @@ models:
         description: Optional values that could not be read, and so were left empty.
       - {name: review_status, description: "accepted or rejected, where a review is known."}
       - {name: reviewed_at, description: When it was reviewed.}
+      - {name: currency, description: "The reward's currency, where the row shows it."}
 
   - name: crowdcast__rejected_tasks
     description: One row per row of the task log that is not used.

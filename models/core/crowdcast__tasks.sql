@@ -52,5 +52,6 @@ select
     platform,
     unread_values,
     review_status,
-    reviewed_at
+    reviewed_at,
+    {{ crowdcast.currency_code('currency') }} as currency
 from flagged

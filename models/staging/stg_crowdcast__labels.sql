@@ -18,6 +18,6 @@ select
     text_content,
     left_id,
     right_id,
-    {{ crowdcast.review_columns() }},
+    {{ crowdcast.review_columns('labels') }},
     submitted_at
 from {{ crowdcast.input_table('labels') }}

@@ -38,7 +38,8 @@ def test_mauna_loa_co2_is_forecast_as_statsmodels_does(con):
         y, trend="add", damped_trend=True, seasonal="add", seasonal_periods=12
     )
     ours = rows(
-        con, f"select forecast_at, forecast from crowdcast_forecast_table({CO2}) order by 1"
+        con,
+        f"select forecast_at, forecast from crowdcast_forecast_table({CO2}, model := 'holt_winters') order by 1",
     )
     assert [time for time, _ in ours] == [datetime(2002, month, 1) for month in range(1, 13)]
     theirs = model.fit()
@@ -119,7 +120,9 @@ def test_days_are_those_of_the_given_zone(con):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("grain := 'year'", "grain must be"),
+        ("grain := 'decade'", "grain must be"),
+        ("holidays := 'XX'", "holidays must be"),
+        ("regressors := ['price']", "price"),
         ("fill := 'mean'", "fill must be"),
         ("group_by := ['shop']", "shop"),
     ],

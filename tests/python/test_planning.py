@@ -62,6 +62,12 @@ LOG = [
     ),
     *shifts("b", ["part-timer"], 25, weekdays=(1, 3)),
     *SPLIT,
+    *(task for name in ("base", "closes", "behind") for task in team(name)),
+    # Two crews have each left a job unfinished, for another.
+    *shifts("left", ["l0", "l1"], 25, until=until(7)),
+    *shifts("instead", ["l0", "l1"], 4),
+    *shifts("first stage", ["s0", "s1"], 25, until=until(7)),
+    *shifts("second stage", ["s0", "s1"], 4),
     # This squad has helped the other before, and then went on to a job of its own.
     *shifts("old", ["h0", "h1"], 39, until=until(28)),
     *shifts("helped", ["h2", "h3"], 39),
@@ -88,6 +94,15 @@ JOBS = [
     job("loop2", LOG, 4000, depends_on="loop1"),
     job("lost", LOG, 4000, depends_on="nothing", deadline_at=TODAY - timedelta(2)),
     job("far", LOG, 40_000, deadline_at=day(2)),
+    job("base", LOG, 2000),
+    job("z stage", LOG, 2000, job_type="base", language="base"),
+    job("a stage", LOG, 2000, job_type="base", language="base", depends_on="z stage"),
+    job("closes", LOG, 40_000, closed_at=day(5)),
+    job("behind", LOG, 800, depends_on="closes"),
+    job("left", LOG, 800, language="l"),
+    job("instead", LOG, 1600, language="l"),
+    job("first stage", LOG, 800, language="s"),
+    job("second stage", LOG, 1600, language="s", depends_on="first stage"),
     job("mornings", LOG, 1000, language="split"),
     job("afternoons", LOG, 5000, language="split"),
     *(
@@ -110,6 +125,19 @@ SCENARIOS = {
     "half-timers": ([{"job_id": "a", "people": 2, "share": 0.5}], 8000 / 480, 10),
     "lose one": ([{"job_id": "a", "people": -1}], 25, 10),
     "pause": ([{"job_id": "a", "people": -5, "ends_on": day(5)}], 25, 10),
+    "two ways out": (
+        [
+            *({"job_id": "a", "contributor_id": f"a-{n}", "share": 0} for n in range(2)),
+            {"job_id": "a", "people": -1},
+        ],
+        50,
+        10,
+    ),
+    "up and down": (
+        [{"job_id": "a", "people": 5}, {"job_id": "a", "people": -6, "starts_on": day(6)}],
+        17.5,
+        10,
+    ),
     "cut": ([{"job_id": "a", "target_tasks": JOBS[0]["target_tasks"] - 4000}], 10, 10),
     "too late": ([{"job_id": "b", "people": 9, "starts_on": day(200)}], 20, 10),
 }
@@ -129,6 +157,8 @@ FAULTS = {
 PLANS = [
     *({"scenario": name} | row for name, given in FAULTS.items() for row in given),
     *({"scenario": name} | row for name, (given, *_) in SCENARIOS.items() for row in given),
+    {"scenario": "afternoons only", "job_id": "mornings", "contributor_id": "split-0", "share": 0},
+    *({"job_id": "mornings", "contributor_id": f"split-{n}", "share": 0} for n in range(1, 5)),
     {"scenario": "a target", "job_id": "endless", "target_tasks": 8000 + 2000},
 ]
 LEAVE = [{"contributor_id": "far-0", "starts_on": day(1), "ends_on": day(10)}]
@@ -166,6 +196,11 @@ def test_a_scenario_gives_the_dates_of_arithmetic(con, name):
         ("afternoons", 15),
         ("helped", 15),
         ("loop1", 5),
+        ("z stage", 10),
+        ("a stage", 15),
+        ("behind", 7),
+        ("left", 15),
+        ("second stage", 15),
         ("far", 102),
     ],
 )
@@ -214,6 +249,10 @@ def test_a_changed_target_changes_the_cost_and_gives_a_date(con):
     )
 
 
+def test_time_that_a_plan_frees_goes_to_a_persons_other_jobs(con):
+    assert working_days(con, "afternoons", "afternoons only") == about(12.5)
+
+
 def test_capacity_is_what_each_person_does(con):
     query = "select tasks_per_hour, hours_per_week from contributor_capacity where contributor_id = ? order by job_id"
     for name, expected in {
@@ -245,11 +284,12 @@ def test_a_bad_row_is_named_and_takes_only_its_scenario(built):
         *SCENARIOS,
         "as_is",
         "a target",
+        "afternoons only",
     }
     assert "plans.csv gives away 120% of b-0" in value(
         con, "select message from rejected_plans where row_in_source = 4"
     )
-    assert "! Row 1 of" in printed
+    assert "! Data row 1 of" in printed
 
 
 def test_the_advice_moves_before_it_hires_and_says_when_nothing_helps(built):

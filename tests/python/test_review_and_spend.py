@@ -30,7 +30,9 @@ LOG = [
         "backlog",
         lambda number: None if number >= 2000 else "accepted" if number % 5 else "rejected",
     ),
-    *reviewed("all", lambda number: "rejected"),
+    *(task | {"reviewed_at": None} for task in reviewed("all", lambda number: "rejected")),
+    *(task | {"reward": "£0.50"} for name in ("pounds", "mixed") for task in team(name, 11)),
+    *(task | {"time_on_task_ms": None} for task in team("slow", 11, size=1)[::10]),
     *(
         task
         for name in ("items", "on task", "at work", "euros", "unpriced")
@@ -41,6 +43,8 @@ LOG = [
 JOBS = [
     {"job_id": "fifth", "job_type": "hard", "target_tasks": 6400, "reward": 0.5, "budget": 3500},
     {"job_id": "next", "job_type": "hard", "target_tasks": 800, "reward": 1, "budget": 1200},
+    {"job_id": "mixed", "target_tasks": 8000, "budget": "€100"},
+    {"job_id": "slow", "target_tasks": 160, "hourly_rate": 12},
     {"job_id": "marked", "target_tasks": 6400},
     {"job_id": "backlog", "target_tasks": 6400},
     {"job_id": "all", "target_tasks": 4000},
@@ -142,6 +146,7 @@ def test_a_complete_mturk_batch_is_finished_and_its_rejections_are_unpaid(tmp_pa
         ("on task", 4000, 4000, "time_on_task"),
         ("at work", 4790, 4790, "paid_hours"),
         ("untimed", 4800, 4800, "paid_hours"),
+        ("slow", 960, 960, "paid_hours"),
         ("bare", 400, 400, "borrowed"),
         ("euros", 44, 44, "time_on_task"),
     ],
@@ -166,6 +171,11 @@ def test_spend_adds_up_to_the_costs(con):
 def test_a_wage_is_never_compared_across_currencies(con):
     assert costs(con, "euros", "currency, fair_wage") == ("EUR", None)
     assert costs(con, "items", "currency, fair_wage") == ("USD", 5)
+    assert costs(con, "pounds", "currency, cost_so_far") == ("GBP", 2000)
+    assert costs(con, "mixed", "cost_so_far, cost_to_finish") == (None, None)
+    assert "EUR and GBP" in value(
+        con, "select message from job_alerts where alert = 'mixed_currencies'"
+    )
 
 
 def test_the_chance_of_passing_a_budget(con):

@@ -43,7 +43,9 @@ def assert_sane(steps, y, model, horizon):
         assert all(map(math.isfinite, numbers))
         assert numbers[0] <= numbers[1] <= numbers[2]
         assert min(numbers) >= 0 or min(known) < 0
-        assert (step["fitted_model"] == model) == (step["status"] in ("ok", "gaps_filled"))
+        assert (step["fitted_model"].split(":")[0] == model) == (
+            step["status"] in ("ok", "gaps_filled")
+        )
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -93,9 +95,9 @@ def test_baselines_repeat_the_past(functions):
     assert means("seasonal_naive") == [1, 2, 3, 1, 2]
 
 
-@pytest.mark.parametrize("model", ["holt_winters", "sarima"])
+@pytest.mark.parametrize("model", ["holt_winters", "sarima", "auto"])
 def test_the_unit_of_the_series_does_not_matter(functions, model):
-    y = daily_counts(200)
+    y = daily_counts(200) + 1
     small, large = (steps_of(functions, list(y * unit), model) for unit in (1, 2.0**100))
     assert [step["forecast"] * 2.0**100 for step in small] == [step["forecast"] for step in large]
 

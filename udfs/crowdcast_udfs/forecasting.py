@@ -28,6 +28,7 @@ def forecast(model: str, window: Window) -> Outcome:
     """Bad arguments raise ValueError. No values in the series do."""
     name, order = parse_model(model)
     _check_arguments(window)
+    given = window
     window, had_gaps = _prepared(window, order)
     if len(window.y) == 0:
         zeros = np.zeros(window.horizon)
@@ -39,7 +40,7 @@ def forecast(model: str, window: Window) -> Outcome:
     with np.errstate(all="ignore"):
         while fallback := MODELS[name].fallback:
             try:
-                result = MODELS[name].load()(window)
+                result = MODELS[name].load()(given if MODELS[name].takes_gaps else window)
                 _check_sanity(result, np.inf if MODELS[name].may_leave_range else reach, low, high)
                 break
             except CannotFitError as reason:
@@ -51,7 +52,7 @@ def forecast(model: str, window: Window) -> Outcome:
         else:
             result = MODELS[name].load()(window)
     result = _clip(result, 0.0 if low >= 0 else -LARGEST)
-    return Outcome(result, name, status)
+    return Outcome(result, f"{name}: {result.choice}" if result.choice else name, status)
 
 
 def _check_arguments(window: Window) -> None:
@@ -115,4 +116,5 @@ def _clip(result: Forecast, floor: float) -> Forecast:
         np.fmax(result.lower, floor),
         np.maximum(np.fmin(result.upper, LARGEST), floor),
         result.fit,
+        result.choice,
     )

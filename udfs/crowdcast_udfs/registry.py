@@ -17,6 +17,7 @@ class Entry:
     takes_order: bool = False
     is_compiled: bool = False  # so threads speed it up
     may_leave_range: bool = False  # so a forecast far from the series is no sign of an explosion
+    takes_gaps: bool = False  # and finds outliers itself
 
     def load(self) -> Model:
         return _import_model(self.function)
@@ -28,7 +29,8 @@ MODELS = {
     "holt_winters": Entry("holt_winters:holt_winters", fallback="seasonal_naive", is_compiled=True),
     "sarima": Entry("sarima:sarima", fallback="seasonal_naive", is_compiled=True, takes_order=True),
     "sarimax": Entry("sarima:sarimax", fallback="sarima", is_compiled=True, takes_order=True),
-    "auto": Entry("auto:auto", fallback="holt_winters", may_leave_range=True),
+    "auto": Entry("auto:auto", fallback="seasonal_naive", may_leave_range=True, takes_gaps=True),
+    "crowd": Entry("crowd:crowd", fallback="holt_winters", may_leave_range=True),
 }
 
 HIGHEST_ORDER = Order(24, 2, 24, 4, 2, 4)

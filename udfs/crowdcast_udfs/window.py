@@ -25,6 +25,12 @@ def _nothing() -> Floats:
     return np.zeros(0)
 
 
+class Dates(NamedTuple):
+    first: np.datetime64  # the start of the first period
+    grain: str
+    holidays: str | None = None  # a country or region
+
+
 class Window(NamedTuple):
     """All that is known at one cutoff."""
 
@@ -35,6 +41,10 @@ class Window(NamedTuple):
     # Each starts where `y` starts, and may run on past the cutoff.
     regressors: tuple[Floats, ...] = ()
     order: Order = Order()
+    dates: Dates | None = None
+    n_fitted: int | None = (
+        None  # to estimate from the first points only; errors are still given for all
+    )
 
 
 class Fit(NamedTuple):
@@ -45,6 +55,9 @@ class Fit(NamedTuple):
     parameter_values: Floats = _nothing()
     loglik: float | None = None
     n_estimated: int = 0
+    fits: Floats = (
+        _nothing()
+    )  # from a model that takes gaps, where there is no error to tell them by
 
     @property
     def sse(self) -> float | None:
@@ -71,6 +84,7 @@ class Forecast(NamedTuple):
     lower: Floats
     upper: Floats
     fit: Fit = Fit()
+    choice: str = ""  # of a model that chooses
 
 
 Model = Callable[[Window], Forecast]

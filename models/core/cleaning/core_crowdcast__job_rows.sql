@@ -32,7 +32,7 @@ without_placeholders as (
         language,
         readability,
         depends_on,
-        upper(currency) as currency,
+        {{ crowdcast.currency_code('currency') }} as currency,
         case when abs(priority_number) < 1e9 then priority_number end as priority,
         case when basis in ('time_on_task', 'paid_hours') then basis end as hourly_basis,
         nullif(concat_ws(

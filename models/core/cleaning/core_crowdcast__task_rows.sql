@@ -44,6 +44,7 @@ select
     tasks.review_status,
     tasks.reviewed_at,
     tasks.reward / coalesce(pages.n_tasks, 1) as reward,
+    tasks.currency,
     tasks.job_title,
     tasks.job_type,
     tasks.item_target,

@@ -44,6 +44,18 @@ gaps as (
 
 ),
 
+-- A task without a duration may itself take longer than a break.
+usual as (
+
+    select
+        job_id,
+        {{ crowdcast.quantile('gap_ms', 0.5) }} as gap_ms
+    from gaps
+    where work_ms is null and gap_ms < 8 * 3600000
+    group by job_id
+
+),
+
 by_day as (
 
     select
@@ -55,14 +67,17 @@ by_day as (
         sum(paid_ms) as paid_ms
     from (
         select
-            job_id,
-            contributor_id,
-            {{ crowdcast.local_date('submitted_at') }} as work_date,
+            gaps.job_id,
+            gaps.contributor_id,
+            {{ crowdcast.local_date('gaps.submitted_at') }} as work_date,
             case
-                when gap_ms - coalesce(work_ms, 0) <= 1000 * {{ longest_break }} then gap_ms else work_ms
+                when gaps.gap_ms - coalesce(gaps.work_ms, usual.gap_ms) <= 1000 * {{ longest_break }}
+                    then gaps.gap_ms
+                else gaps.work_ms
             end as paid_ms
         from gaps
-        where job_id in (select jobs.job_id from jobs)
+        left join usual on gaps.job_id = usual.job_id
+        where gaps.job_id in (select jobs.job_id from jobs)
     ) as timed
     group by job_id, contributor_id, work_date
 

@@ -1,11 +1,31 @@
 {{ config(enabled=crowdcast.has_log()) }}
 
-with plans as (
+-- In a spreadsheet, a scenario's name often stands only on its first row.
+with numbered as (
+
+    select
+        *,
+        count(scenario) over (partition by source_name order by row_in_source) as n_names
+    from {{ ref('stg_crowdcast__plans') }}
+
+),
+
+named as (
+
+    select
+        *,
+        max(scenario) over (partition by source_name, n_names) as scenario_name,
+        lower(max(scenario) over (partition by source_name, n_names)) as folded
+    from numbered
+
+),
+
+plans as (
 
     select
         source_name,
         row_in_source,
-        min(scenario) over (partition by folded) as scenario,
+        min(scenario_name) over (partition by folded) as scenario,
         job_id,
         contributor_id,
         people,
@@ -17,12 +37,7 @@ with plans as (
         target_tasks,
         coalesce(row_fault, unread_values) as unread,
         min(target_tasks) over same_job < max(target_tasks) over same_job as has_two_targets
-    from (
-        select
-            *,
-            lower(scenario) as folded
-        from {{ ref('stg_crowdcast__plans') }}
-    ) as given
+    from named
     window same_job as (partition by folded, job_id)
 
 ),

@@ -10,5 +10,5 @@ models:
         description: >-
           stalled, slower_than_forecast, deadline_at_risk, closes_unfinished, past_target,
           dependent_on_one_contributor, implausibly_fast, pay_below_wage, over_budget,
-          dependency_refused or model_failed.
+          mixed_currencies, dependency_refused or model_failed.
       - {name: message, description: A sentence that says why.}

@@ -198,6 +198,18 @@ union all
 
 select
     job_id,
+    'mixed_currencies' as alert,
+    concat(
+        'Its amounts are in ', replace(mixed_currencies, '+', ' and '),
+        ', so it has no costs. Give them all in one currency.'
+    ) as message
+from {{ ref('int_crowdcast__pay_terms') }}
+where mixed_currencies is not null
+
+union all
+
+select
+    job_id,
     'dependency_refused' as alert,
     concat('Its ', fault, '. It is forecast without that link; correct the jobs input.') as message
 from {{ ref('int_crowdcast__dependencies') }}

@@ -47,7 +47,7 @@ models:
       - name: hours_basis
         description: "time_on_task or paid_hours, from the job's own log; or borrowed, where its hours are an estimate from other jobs."
       - {name: budget, description: What the job may cost.}
-      - {name: over_budget_probability, description: "The chance that the whole job costs more, from 0 to 1."}
+      - {name: over_budget_probability, description: "The chance that the whole job costs more, from 0 to 1; null if it is likely to close unfinished first."}
 
   - name: crowdcast__spend
     description: One row per local day, job and contributor with work. Add amounts up by currency.

@@ -23,8 +23,10 @@ jobs as (
         terms.reward_per_task,
         terms.hourly_wage,
         terms.median_hourly_wage,
-        terms.currency,
-        terms.fee_rate,
+        case when terms.mixed_currencies is null then terms.currency end as currency,
+        case when terms.mixed_currencies is null then terms.fee_rate end as fee_rate,
+        coalesce((outlooks.outlook).chance_before_closing < 0.5, false) as closes_first,
+        times.n_earlier_of_type,
         terms.counts_paid_hours,
         spent.amount,
         case when terms.counts_paid_hours then spent.hours end as paid_hours,
@@ -34,7 +36,7 @@ jobs as (
         times.remaining_p90,
         -- The stated wage has one currency: the var's, or else the only one in use.
         coalesce(terms.currency = coalesce(
-            nullif(upper({{ crowdcast.text_literal(settings.currency or '') }}), ''),
+            {{ crowdcast.currency_code(crowdcast.text_literal(settings.currency or '')) }},
             case when min(terms.currency) over () = max(terms.currency) over () then terms.currency end,
             ''
         ), true) as is_in_the_wages_currency
@@ -42,6 +44,8 @@ jobs as (
     inner join {{ ref('crowdcast__jobs') }} as jobs on sizes.job_id = jobs.job_id
     inner join {{ ref('int_crowdcast__pay_terms') }} as terms on sizes.job_id = terms.job_id
     inner join {{ ref('int_crowdcast__task_times') }} as times on sizes.job_id = times.job_id
+    left join {{ ref('int_crowdcast__live_outlooks') }} as outlooks
+        on sizes.job_id = outlooks.job_id and outlooks.purpose = 'live'
     left join spent on sizes.job_id = spent.job_id
 
 ),
@@ -52,6 +56,11 @@ with_overhead as (
     select
         *,
         case
+            -- Other types of job say too little of an hourly job that cannot be timed.
+            when
+                reward_per_task is null and hourly_rate is not null and n_tasks > 0
+                and coalesce(effort_hours, paid_hours) is null and n_earlier_of_type = 0
+                then null
             when not counts_paid_hours then 1
             when n_tasks > 0 then coalesce(paid_hours / nullif(effort_hours, 0), 1)
             else coalesce(round(
@@ -128,6 +137,7 @@ select
     -- The cost's logarithm is taken as logistic, through its three quantiles.
     case
         when cost_so_far > budget + 0.005 then 1
+        when closes_first then null
         when cost_p90 > cost_p10 and cost_p10 > 0 and budget > cost_so_far
             then 1 / (1 + exp(least(
                 ln((budget - cost_so_far) / cost_p50) * ln(81) / ln(cost_p90 / cost_p10), 50

@@ -40,7 +40,8 @@ timed as (
         terms.counts_paid_hours,
         terms.hourly_rate,
         terms.fee_rate,
-        terms.currency,
+        terms.mixed_currencies,
+        case when terms.mixed_currencies is null then terms.currency end as currency,
         coalesce(terms.mean_reward, terms.reward_per_task) as usual_reward
     from by_day
     inner join {{ ref('int_crowdcast__pay_terms') }} as terms on by_day.job_id = terms.job_id
@@ -56,7 +57,10 @@ priced as (
 
     select
         *,
-        coalesce(coalesce(rewards, 0) + (tasks - n_rewarded) * usual_reward, hourly_rate * hours) as pay
+        case
+            when mixed_currencies is null
+                then coalesce(coalesce(rewards, 0) + (tasks - n_rewarded) * usual_reward, hourly_rate * hours)
+        end as pay
     from timed
 
 )

@@ -24,7 +24,7 @@ models:
       - {name: cost_to_finish, description: "As in job_costs, with a changed target and the paid time of slower newcomers."}
       - {name: currency, description: The currency of that cost.}
       - &deadline_at {name: deadline_at, description: When the job is due.}
-      - {name: days_later, description: "Calendar days from finish_p50 as is to this one; negative if it is sooner."}
+      - {name: days_later, description: "Calendar days from finish_p50 as is to this one; negative if it is sooner, and null if either is never."}
 
   - name: crowdcast__staffing_advice
     description: >-
@@ -49,7 +49,7 @@ models:
       - {name: reason, description: Why the row cannot be used.}
       - {name: message, description: A sentence that names the row and its fault.}
       - {name: source_name, description: The file or relation that the row came from.}
-      - {name: row_in_source, description: "The row's number, counted from the first below the header."}
+      - {name: row_in_source, description: "The row's number, counted from the first below the header, without empty ones."}
       - *scenario
       - *job_id
       - {name: contributor_id, description: The person whom the row names.}

@@ -26,7 +26,7 @@ removals as (
     from plans
     inner join plans as concurrent
         on
-            plans.scenario = concurrent.scenario and plans.job_id = concurrent.job_id and concurrent.people < 0
+            plans.scenario = concurrent.scenario and plans.job_id = concurrent.job_id
             and plans.first_day between concurrent.first_day and concurrent.last_day
     where plans.people < 0
     group by plans.source_name, plans.row_in_source
@@ -53,7 +53,7 @@ checked as (
 select
     why as reason,
     concat(
-        'Row ', row_in_source, ' of ', source_name, ' ',
+        'Data row ', row_in_source, ' of ', source_name, ' ',
         case why
             when 'unreadable_value' then concat('cannot be read (', unread, ')')
             when 'missing_scenario' then 'names no scenario'

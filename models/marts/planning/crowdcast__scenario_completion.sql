@@ -67,6 +67,7 @@ compared as (
             as cost_to_finish,
         costs.currency,
         as_is.deadline_at,
+        as_is.cutoff_at,
         as_is.finish_p50 as finish_as_is
     from scenarios
     cross join {{ ref('crowdcast__job_completion') }} as as_is
@@ -86,5 +87,8 @@ select
     cost_to_finish,
     currency,
     deadline_at,
-    {{ crowdcast.hours_between('finish_as_is', 'finish_p50') }} / 24 as days_later
+    case
+        when not {{ crowdcast.is_never('greatest(finish_as_is, finish_p50)', 'cutoff_at') }}
+            then {{ crowdcast.hours_between('finish_as_is', 'finish_p50') }} / 24
+    end as days_later
 from compared

@@ -8,7 +8,10 @@ with at_risk as (
         jobs.deadline_at <= outlooks.cutoff_at as is_overdue,
         (outlooks.outlook).chance as probability_before,
         (outlooks.outlook).advice as advice,
-        {{ crowdcast.finish_at('p80') }} as achievable_at
+        case
+            when not {{ crowdcast.is_never(crowdcast.finish_at('p80'), 'outlooks.cutoff_at') }}
+                then {{ crowdcast.finish_at('p80') }}
+        end as achievable_at
     from {{ ref('int_crowdcast__live_outlooks') }} as outlooks
     inner join {{ ref('crowdcast__jobs') }} as jobs on outlooks.job_id = jobs.job_id
     where outlooks.purpose = 'live' and (outlooks.outlook).chance < 0.8
@@ -78,7 +81,7 @@ select
         case
             when is_overdue then 'The deadline has passed.'
             when (advice).obstacle = 'stopped'
-                then 'Work has stopped, so more people will not help until it resumes.'
+                then 'Work has stopped: find out why before adding people.'
             when (advice).obstacle = 'erratic'
                 then 'Work is too erratic for more people to make the deadline safe.'
             when (advice).obstacle = 'held_back' then 'It waits for a job that cannot be done in time.'
@@ -87,7 +90,7 @@ select
             else 'No moves, and no likely number of hires, can meet the deadline.'
         end,
         case
-            when {{ crowdcast.hours_between('deadline_at', 'achievable_at') }} < 24 * 365 * 5
+            when achievable_at is not null
                 then concat(
                     ' As things stand, ', cast({{ crowdcast.local_date('achievable_at') }} as string),
                     ' can be met with an 80% chance.'

@@ -248,7 +248,7 @@ def _predict(y: Floats, parameters: Floats, states: Floats, horizon: int) -> tup
 
 @kernel
 def fit_and_forecast(
-    y: Floats, season: int, horizon: int, starts: Floats
+    y: Floats, n_fitted: int, season: int, horizon: int, starts: Floats
 ) -> tuple[Floats, Floats, Floats, Floats, float]:
     """Parameters, one-step errors, forecasts, their deviations over the errors' RMS, and that RMS.
 
@@ -256,7 +256,7 @@ def fit_and_forecast(
     constant series has an RMS of -1.
     """
     n, low, high = len(y), y[0], y[0]
-    for value in y:
+    for value in y[:n_fitted]:
         low, high = min(low, value), max(high, value)
     centre, scale = low / 2 + high / 2, high / 2 - low / 2
     standard, parameters = np.zeros(n), np.zeros(season + 6)
@@ -265,7 +265,7 @@ def fit_and_forecast(
     for time in range(n):
         standard[time] = (y[time] - centre) / scale
 
-    smoothing, states = _fit(standard, season, starts)
+    smoothing, states = _fit(standard[:n_fitted], season, starts)
     predictions, deviations = _predict(standard, smoothing, states, horizon)
     squares = level = 0.0
     for time in range(n):

@@ -1,25 +1,47 @@
-"""`auto` on a bare series of hourly counts: no people, no target and no calendar."""
+"""The default for any series: take out what the calendar explains, then combine several cheap models."""
 
 import numpy as np
 
-from crowdcast_udfs.auto.outlook import outlooks
-from crowdcast_udfs.auto.situation import Question, Record, Situation
-from crowdcast_udfs.window import CannotFitError, Forecast, Window
+from crowdcast_udfs.series import ensemble, zeros
+from crowdcast_udfs.series.calendar import calendar_of
+from crowdcast_udfs.series.intermittent import intermittent
+from crowdcast_udfs.series.preparing import prepare
+from crowdcast_udfs.window import CannotFitError, Fit, Forecast, Window
 
-MOST_AN_HOUR = 1e8
+FEWEST_POINTS = 3
 
 
 def auto(window: Window) -> Forecast:
-    y = np.ascontiguousarray(window.y)
-    if window.season != 24 or y.min() < 0 or y.max() > MOST_AN_HOUR or (y % 1).any():
-        raise CannotFitError("not_hourly_counts")
-    if not y.any():
+    y = np.where(np.isfinite(window.y), window.y, np.nan)
+    n_fitted = window.n_fitted or len(y)
+    known = y[:n_fitted][~np.isnan(y[:n_fitted])]
+    if len(known) < FEWEST_POINTS:
+        raise CannotFitError("too_short")
+    if known.min() == known.max():
         raise CannotFitError("constant")
-    # Any date will do, but the same one for every series, so that its clock is looked up once.
-    record = Record(
-        cutoff=0.0, seen_until=0.0, launch=-3600.0 * len(y), tasks_done=float(y.sum()), tasks=y
+    # A power of two changes no digit, and keeps squares within range.
+    unit = np.ldexp(0.5, np.frexp(np.abs(known).max())[1])
+    calendar = calendar_of(window, len(y) + window.horizon)
+    found = zeros.explain(y, n_fitted, window.horizon, window.season, calendar)
+    window = window._replace(y=found.y / unit, n_fitted=n_fitted)
+    if found.has_stopped:
+        nothing = np.zeros(window.horizon)
+        return Forecast(
+            nothing,
+            nothing,
+            nothing,
+            nothing,
+            Fit(np.nan_to_num(y), fits=np.zeros(len(y))),
+            "stopped",
+        )
+    if found.is_intermittent:
+        fits, result = intermittent(window)
+    else:
+        fits, result = ensemble.forecast(prepare(window, calendar), window)
+    past, coming = np.split(unit * ~found.is_closed, [len(y)])
+    errors = y - past * fits
+    return Forecast(
+        *(coming * each for each in result[:4]),
+        Fit(np.nan_to_num(errors), fits=past * fits),
+        result.choice,
     )
-    (outlook,) = outlooks([Situation(record)], [Question(window.horizon, window.level)])
-    if outlook.has_failed:
-        raise CannotFitError("failed")
-    return Forecast(*outlook.tasks)

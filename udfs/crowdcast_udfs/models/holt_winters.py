@@ -32,10 +32,10 @@ STARTS = np.array(
 
 def holt_winters(window: Window) -> Forecast:
     y, season, n = window.y, window.season, len(window.y)
-    if n < max(2 * season, MIN_POINTS):
+    if (window.n_fitted or n) < max(2 * season, MIN_POINTS):
         raise CannotFitError("too_short")
     values, errors, mean, deviations, rms = kernel.fit_and_forecast(
-        y, season, window.horizon, STARTS
+        y, window.n_fitted or n, season, window.horizon, STARTS
     )
     if rms <= 0:
         raise CannotFitError("constant")

@@ -29,13 +29,20 @@ def sarima(window: Window) -> Forecast:
     return _regression_with_sarima_errors(window, ())
 
 
+def quick_sarima(window: Window) -> Forecast:
+    """From one start, which does for small orders."""
+    return _regression_with_sarima_errors(window, (), n_starts=1)
+
+
 def sarimax(window: Window) -> Forecast:
     if not window.regressors:
         raise CannotFitError("no_regressors")
     return _regression_with_sarima_errors(window, window.regressors)
 
 
-def _regression_with_sarima_errors(window: Window, given: tuple[Floats, ...]) -> Forecast:
+def _regression_with_sarima_errors(
+    window: Window, given: tuple[Floats, ...], n_starts: int = len(STARTS)
+) -> Forecast:
     y, season, horizon = window.y, window.season, window.horizon
     order = window.order
     if season == 1:
@@ -44,23 +51,27 @@ def _regression_with_sarima_errors(window: Window, given: tuple[Floats, ...]) ->
     differencing = _differencing(order, season)
     n = len(y) - len(differencing) + 1
     n_estimated = sum(orders[:4]) + len(given) + 1
-    if n < n_estimated + 10:
+    n_fitted = n - len(y) + (window.n_fitted or len(y))
+    if n_fitted < n_estimated + 10:
         raise CannotFitError("too_short")
     differenced = np.convolve(y, differencing, "valid")
-    scale = root_mean_square(differenced)
-    if scale <= 1e-13 * np.abs(y).max() or y.min() == y.max():
+    scale = root_mean_square(differenced[:n_fitted])
+    known = y[: window.n_fitted]
+    if scale <= 1e-13 * np.abs(known).max() or known.min() == known.max():
         raise CannotFitError("constant")
     differenced /= scale
 
     regressors, units = np.zeros((len(given), n + horizon)), np.ones(len(given))
     for index, values in enumerate(given):
         column = np.convolve(_extend(values, len(y) + horizon, season), differencing, "valid")
-        if unit := root_mean_square(column[:n]):  # one that never moved explains nothing
+        if unit := root_mean_square(column[:n_fitted]):  # one that never moved explains nothing
             regressors[index], units[index] = column / unit, unit
     if given and not regressors.any():
         raise CannotFitError("no_regressors")
 
-    coefficients = arma.fit(differenced, regressors, orders, _starts(order, len(given)))
+    coefficients = arma.fit(
+        differenced[:n_fitted], regressors, orders, _starts(order, len(given))[:n_starts]
+    )
     errors, variance, loglik, changes, variances = arma.predict(
         differenced, regressors, orders, coefficients, differencing, horizon
     )

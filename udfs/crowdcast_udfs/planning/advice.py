@@ -6,6 +6,7 @@ Estimates choose the steps. The joint simulation then tries them, and its chance
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -23,9 +24,8 @@ NOISE = 2 / N_PATHS  # a smaller fall in a chance harms nobody
 # If safety takes this many times the people of an even chance, the risk is not a lack of people.
 MOST_MARGIN = 3.0
 MOST_HIRES, MOST_HIRES_A_HEAD = 10, 3.0  # whichever is more
-MOST_SEARCHES = (
-    25  # for the most urgent deadlines; so that time grows with the pool, and not its square
-)
+# For the most urgent deadlines; so that time grows with the pool, and not with its square.
+MOST_SEARCHES = 25
 MOST_TRIES = 6
 
 
@@ -132,15 +132,22 @@ class _Adviser:
         ]
 
     def _search(self, job: int, by_hiring: Advice) -> Advice:
-        """If moves sink another job, those that gave the people are spared, and the search starts anew."""
+        """If moves sink a job, the search starts anew: without its people, or else with one move fewer."""
         end, spared = self.ends[job], set(self.staff.chain(job))
-        for is_last_try in (False, False, True):
-            spared |= set(self.staff.jobs) if is_last_try else set()
+        most_moves = math.inf
+        for tries_left in (3, 2, 1, 0):
+            most_moves = most_moves if tries_left else 0
             steps: list[Step] = []
             borrowed = self.borrowed.copy()
             for each in [*self._late_upstream(job, end, SAFE_UPSTREAM), job]:
                 run = self._staff(
-                    each, end, SAFE if each == job else SAFE_UPSTREAM, steps, spared, borrowed
+                    each,
+                    end,
+                    SAFE if each == job else SAFE_UPSTREAM,
+                    steps,
+                    spared,
+                    borrowed,
+                    most_moves,
                 )
             if not run or (chance := chance_by(run.finishes[job], end)) < SAFE:
                 return by_hiring
@@ -159,7 +166,10 @@ class _Adviser:
                     steps[0].people if only_hires else by_hiring.extra_people, tuple(steps), chance
                 )
             donors = {each for name in movers for each in self.staff.jobs_of[name]}
-            spared |= (donors & sunk) or donors
+            if sunk & donors and donors - sunk:
+                spared |= sunk
+            else:
+                most_moves = len(movers) - 1
         return by_hiring
 
     def _run(self, steps: list[Step], job: int, end: float) -> Run:
@@ -182,10 +192,12 @@ class _Adviser:
         steps: list[Step],
         spared: set[int],
         borrowed: dict[int, float],
+        most_moves: float,
     ) -> Run | None:
         """Adds to `steps` until the job meets the goal, and returns the run that shows it."""
         job_id, hires = self.staff.terms[job].job_id, 0
-        movers = self._movers(job, end, steps, spared, borrowed)
+        n_allowed = min(most_moves - sum(bool(step.contributor_id) for step in steps), 1e9)
+        movers = islice(self._movers(job, end, steps, spared, borrowed), max(int(n_allowed), 0))
         for _ in range(MOST_TRIES):
             run = self._run([*steps, *[Step(job_id, people=hires)] * (hires > 0)], job, end)
             if chance_by(run.finishes[job], end) >= goal:

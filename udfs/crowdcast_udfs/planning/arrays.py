@@ -23,6 +23,7 @@ class Jobs(NamedTuple):
     typical_pace: Floats
     first_cell: Integers
     last_cell: Integers  # in which it closes
+    head_count: Floats
     upstream: Integers
     held_at: Floats  # the share of its target that must stay undone, for a stopped job upstream
     priority: Floats  # infinite for none
@@ -56,7 +57,7 @@ class Slots(NamedTuple):
     kind: Integers
     person: Integers
     job: Integers  # where it starts; NOWHERE for someone who is idle
-    weight: Floats  # for a removal, the share of the crew
+    weight: Floats  # for a removal, the number of people
     first_cell: Integers
     end_cell: Integers
 
@@ -91,6 +92,7 @@ class Progress(NamedTuple):
     gain: Floats  # in it
     tasks: Floats  # in it, at two places a job: by its crew, and by others
     lost: Floats
+    is_stuck: Flags  # behind a job that has nobody
 
 
 class Places(NamedTuple):
@@ -123,6 +125,6 @@ def scratch(n_jobs: int, n_slots: int) -> tuple[Progress, Places]:
     is_loose, has_moved = np.zeros((2, n_slots), bool)
     days, time_left, rate = np.zeros((3, n_slots))
     return (
-        Progress(stage, taken_by, left, gain, np.zeros(2 * n_jobs), lost),
+        Progress(stage, taken_by, left, gain, np.zeros(2 * n_jobs), lost, np.zeros(n_jobs, bool)),
         Places(job, came_from, is_loose, days, time_left, has_moved, rate, adds_to),
     )

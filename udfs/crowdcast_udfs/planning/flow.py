@@ -5,7 +5,7 @@ import numpy as np
 from crowdcast_udfs.kernels.compiler import borrowing, kernel
 from crowdcast_udfs.planning.arrays import NOWHERE, OPEN, OVER, UNTAKEN, WAITING, Flags, World
 from crowdcast_udfs.planning.output import add_tasks, set_rates
-from crowdcast_udfs.planning.placing import settle
+from crowdcast_udfs.planning.placing import settle, unblock
 
 
 @kernel
@@ -24,18 +24,21 @@ def _run_path(world: World, path: int, launches: Flags, changes: Flags) -> None:
     jobs, _, _, goals, ends, progress, _ = world
     _start(world, path)
     for cell in range(goals.most_cells):
-        has_unfinished = False
+        has_unfinished = is_any_stuck = False
         for job in goals.active:
             if progress.stage[job] == WAITING and jobs.first_cell[job] <= cell:
                 progress.stage[job] = OPEN
             progress.left[job] -= progress.gain[job]
             progress.tasks[2 * job] = progress.tasks[2 * job + 1] = progress.gain[job] = 0
+            is_any_stuck |= progress.is_stuck[job]
             has_unfinished |= progress.stage[job] != OVER and progress.left[job] < np.inf
         if not has_unfinished and cell >= goals.fewest_cells:
             break
         if launches[cell]:
             settle(world, path, cell, True)
-        if launches[cell] or changes[cell]:
+        if is_any_stuck:
+            unblock(world)
+        if launches[cell] or changes[cell] or is_any_stuck:
             set_rates(world, cell)
         add_tasks(world, cell, False)
         # Those whom a job frees spend the rest of the cell on the next, which may end in it too.
@@ -53,6 +56,7 @@ def _start(world: World, path: int) -> None:
     for job in goals.active:
         progress.left[job] = ends.short[job, path] = goals.effort[job, path]
         progress.taken_by[job], progress.gain[job], progress.lost[job] = UNTAKEN, 0, 0
+        progress.is_stuck[job] = False
         progress.stage[job] = WAITING if progress.left[job] > 0 else OVER
         if progress.stage[job] == OVER:
             ends.cell[job, path], ends.share[job, path] = 0, 0
@@ -102,10 +106,13 @@ def _held_back(world: World, job: int, path: int, cell: int, gain: float) -> flo
     before, left, undone, earliest = jobs.upstream[job], progress.left[job], jobs.held_at[job], 0.0
     if before != NOWHERE and 0 < goals.effort[before, path] < np.inf:
         undone = goals.share_left[before] * (progress.left[before] - progress.gain[before])
-        undone /= goals.effort[before, path]
+        is_in_the_way = progress.stage[before] != OVER or cell == jobs.last_cell[before]
+        undone *= is_in_the_way / goals.effort[before, path]
         earliest = ends.share[before, path] * (ends.cell[before, path] == cell)
     if undone > 0:
-        return float(
-            min(gain, max(left - goals.effort[job, path] * undone / goals.share_left[job], 0))
-        )
+        allowed = max(left - goals.effort[job, path] * undone / goals.share_left[job], 0)
+        if gain > allowed and before != NOWHERE and jobs.is_team[before]:
+            has_nobody = progress.tasks[2 * before] + progress.tasks[2 * before + 1] == 0
+            progress.is_stuck[job] = has_nobody and progress.stage[before] == OPEN
+        return float(min(gain, allowed))
     return float(min(gain, left / earliest)) if earliest else gain

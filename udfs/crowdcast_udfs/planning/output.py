@@ -12,16 +12,16 @@ def set_rates(world: World, cell: int) -> None:
         places.rate[slot] = slots.weight[slot]
         if slots.kind[slot] == OWN:
             n_own += 1
-        elif not slots.first_cell[slot] <= cell < slots.end_cell[slot]:
-            places.job[slot] = NOWHERE
-        elif slots.kind[slot] == REMOVAL:
-            places.job[slot] = NOWHERE
-            _remove(world, slot, n_own)
         else:
-            places.job[slot] = (
-                slots.job[slot] if progress.stage[slots.job[slot]] == OPEN else NOWHERE
-            )
+            job = slots.job[slot]
+            is_on = slots.first_cell[slot] <= cell < slots.end_cell[slot]
+            is_on &= progress.stage[job] == OPEN or slots.kind[slot] == REMOVAL
+            places.job[slot] = job if is_on else NOWHERE
     _make_room_for_moves(world, n_own)
+    for slot in range(n_own, len(slots.job)):
+        if slots.kind[slot] == REMOVAL and places.job[slot] != NOWHERE:
+            _remove(world, slot, n_own)
+            places.job[slot] = NOWHERE
 
     for slot in range(len(slots.job)):
         job, person = places.job[slot], slots.person[slot]
@@ -37,13 +37,23 @@ def set_rates(world: World, cell: int) -> None:
 
 @borrowing
 def _remove(world: World, removal: int, n_own: int) -> None:
-    """A part of each of the crew goes, and does not come back when the job ends."""
-    slots, places, job = world.slots, world.places, world.slots.job[removal]
-    for slot in range(n_own):
-        if slots.job[slot] == job or (world.jobs.is_planned[job] and places.job[slot] == job):
-            places.rate[slot] = max(
-                places.rate[slot] - slots.weight[removal] * slots.weight[slot], 0
-            )
+    """Hires go first, then a part of each of the crew. They do not come back when the job ends."""
+    jobs, _, slots, _, _, _, places = world
+    job, n_people = slots.job[removal], slots.weight[removal]
+    a_head = 1.0 if jobs.is_team[job] else 1 / jobs.head_count[job]
+    for slot in range(n_own, removal):
+        if slots.kind[slot] == HIRE and places.job[slot] == job:
+            released = min(n_people, places.rate[slot] / a_head)
+            places.rate[slot] -= released * a_head
+            n_people -= released
+    whole, present = 1e-12, 0.0
+    for turn in range(2):
+        n_present = jobs.head_count[job] * present / whole
+        kept = 1 - n_people / n_present if n_people < n_present - 0.5 else 0.0
+        for slot in range(n_own if n_people > 0 else 0):
+            if slots.job[slot] == job or (jobs.is_planned[job] and places.job[slot] == job):
+                whole, present = whole + slots.weight[slot], present + places.rate[slot]
+                places.rate[slot] *= kept if turn else 1
 
 
 @borrowing
@@ -52,22 +62,30 @@ def _make_room_for_moves(world: World, n_own: int) -> None:
     slots, places = world.slots, world.places
     move, first = n_own, 0
     while move < len(slots.job) and slots.kind[move] == MOVE:
-        person, promised, elsewhere = slots.person[move], 0.0, 1e-12
+        person, promised, has_moves = slots.person[move], 0.0, False
         while first < n_own and slots.person[first] < person:
             first += 1
         end = first
         while end < n_own and slots.person[end] == person:
             end += 1
+        own_time = _time_at_work(world, first, end)
         while move < len(slots.job) and slots.kind[move] == MOVE and slots.person[move] == person:
             if places.job[move] != NOWHERE:
-                promised += slots.weight[move]
+                promised, has_moves = promised + slots.weight[move], True
                 for slot in range(first, end):
                     places.rate[slot] *= places.job[slot] != places.job[move]
             move += 1
-        for slot in range(first, end):
-            elsewhere += places.rate[slot] * (places.job[slot] != NOWHERE)
-        for slot in range(first, end if promised else 0):
-            places.rate[slot] *= min(max(1 - promised, 0) / elsewhere, 1)
+        elsewhere = _time_at_work(world, first, end) + 1e-12
+        for slot in range(first, end if has_moves else 0):
+            places.rate[slot] *= max(min(own_time, 1) - promised, 0) / elsewhere
+
+
+@borrowing
+def _time_at_work(world: World, first: int, end: int) -> float:
+    total = 0.0
+    for slot in range(first, end):
+        total += world.places.rate[slot] * (world.places.job[slot] != NOWHERE)
+    return total
 
 
 @borrowing

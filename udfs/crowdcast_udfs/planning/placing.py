@@ -41,6 +41,18 @@ def settle(world: World, path: int, cell: int, has_launch: bool) -> None:
 
 
 @borrowing
+def unblock(world: World) -> None:
+    """Those who wait for a job that has nobody go and do it."""
+    jobs, _, slots, goals, _, progress, places = world
+    for slot in range(len(slots.job)):
+        at = places.job[slot]
+        if slots.kind[slot] == OWN and at != NOWHERE and progress.is_stuck[at] and jobs.is_team[at]:
+            places.job[slot], places.days[slot], places.is_loose[slot] = jobs.upstream[at], 0, False
+    for job in goals.active:
+        progress.is_stuck[job] = False
+
+
+@borrowing
 def _can_join(world: World, slot: int, job: int) -> bool:
     theirs, its = world.people.language[world.slots.person[slot]], world.jobs.language[job]
     return bool(world.progress.stage[job] == OPEN and (min(theirs, its) < 0 or theirs == its))

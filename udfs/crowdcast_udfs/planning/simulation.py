@@ -130,7 +130,9 @@ class Simulation:
         is_changed = ends.is_affected.any(axis=1) | (tasks_left != staff.tasks_left)
         for job in active[np.isfinite(tasks_left[active])].tolist():
             found = self._times(job, ends) if is_changed[job] else self._finishes_alone(job)
-            finishes[job] = np.maximum(found, finishes.get(staff.upstream[job], -np.inf))
+            if (before := staff.upstream[job]) in finishes:
+                found = np.maximum(found, np.fmin(finishes[before], staff.alone[before].closes))
+            finishes[job] = np.where(found > staff.alone[job].closes, np.inf, found)
         return Run(finishes, ends, effort)
 
     @cached_property

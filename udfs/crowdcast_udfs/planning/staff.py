@@ -10,6 +10,8 @@ import numpy as np
 
 from crowdcast_udfs.arrays import Floats, Integers
 from crowdcast_udfs.auto.distribution import Distribution
+from crowdcast_udfs.auto.draws import N_PATHS
+from crowdcast_udfs.auto.timeline import N_STEPS
 from crowdcast_udfs.planning.crews import GROUP, Crew, crew_of
 from crowdcast_udfs.planning.habits import circles_and_helping, connect
 from crowdcast_udfs.planning.terms import Pool
@@ -21,7 +23,7 @@ class Staff:
     """Jobs go by their place in the pool."""
 
     def __init__(self, pool: Pool, alone: Sequence[Distribution]) -> None:
-        self.pool, self.alone = pool, alone
+        self.pool, self.alone = pool, list(alone)
         self.terms = [member.terms for member in pool.members]
         self.jobs = range(len(alone))
         self.numbers = {terms.job_id: job for job, terms in enumerate(self.terms)}
@@ -39,15 +41,30 @@ class Staff:
         ]
 
         in_plans = {row.contributor_id for row in pool.plans}
+        joined = {row.job_id for row in pool.plans if row.contributor_id}
         self.crews: dict[int, Crew] = {
             job: crew_of(each.study.roster, terms)
             for job, (each, terms) in enumerate(zip(alone, self.terms, strict=True))
             if each.study
             and len(terms.people) == len(each.study.roster.day_start) - 1
-            and (each.team_share > 0 or terms.shares_people or in_plans.intersection(terms.people))
+            and (
+                each.team_share > 0
+                or terms.shares_people
+                or terms.job_id in joined
+                or in_plans.intersection(terms.people)
+            )
         }
         self.is_team = np.array([self._is_team(job) for job in self.jobs])
         self.head_counts = np.array([self._head_count(job) for job in self.jobs])
+        for job, names in self.deserted.items():
+            theirs = alone[self.jobs_of[names[0]][0]].parts[0]
+            nothing = theirs._replace(
+                amounts=np.zeros((N_STEPS, N_PATHS), np.float32),
+                stretch=np.ones(N_PATHS),
+                tail=np.ones(N_PATHS),
+                tasks_left=self.tasks_left[job],
+            )
+            self.alone[job] = alone[job]._replace(parts=[nothing])
 
     def _is_team(self, job: int) -> bool:
         """A team's job that everyone has left may get people again."""
@@ -72,6 +89,7 @@ class Staff:
                 not self.is_team[job],
                 self.is_planned[job],
                 self.tasks_left[job] == 0,
+                len(self.chain(job)),
                 self.pool.members[job].situation.record.cutoff,
                 self.deadline(job),
             ),
@@ -79,6 +97,40 @@ class Staff:
             for name in self.crews[job].names:
                 found[name].append(job)
         return found
+
+    @cached_property
+    def deserted(self) -> dict[int, list[str]]:
+        """Jobs whose last people are all busy on others that will end. Those jobs wait for them."""
+        found = {}
+        for job, crew in self.crews.items():
+            sheet = self.pool.members[job].situation.timesheet
+            if (
+                self.is_team[job]
+                and not crew.names
+                and self.tasks_left[job] > 0
+                and sheet.tasks.any()
+            ):
+                is_late = sheet.hours_ago <= sheet.hours_ago[sheet.tasks > 0].min() + 168
+                names = [
+                    self.terms[job].people[n]
+                    for n in np.unique(sheet.person[is_late & (sheet.tasks > 0)])
+                ]
+                now_on = [self.jobs_of.get(name, [job])[0] for name in names]
+                if all(
+                    each != job
+                    and self.is_team[each]
+                    and not self.is_planned[each]
+                    and self.tasks_left[each] < np.inf
+                    for each in now_on
+                ):
+                    found[job] = names
+        return found
+
+    def calls_on(self, name: str) -> list[int]:
+        """The teams' jobs that a person turns to, in order."""
+        own = [job for job in self.jobs_of[name] if self.is_team[job]]
+        left = [job for job, names in self.deserted.items() if name in names]
+        return sorted([*own, *left], key=lambda job: self.is_planned[job])
 
     def deadline(self, job: int) -> float:
         moment = self.pool.members[job].question.check_until
@@ -126,9 +178,9 @@ class Staff:
     def _sharing(self) -> list[tuple[int, int]]:
         return [
             pair
-            for name, jobs in self.jobs_of.items()
+            for name in self.jobs_of
             if not name.startswith(GROUP)
-            for pair in pairwise(job for job in jobs if self.is_team[job])
+            for pair in pairwise(self.calls_on(name))
         ]
 
     @cached_property

@@ -89,9 +89,7 @@ class Workforce:
             else:
                 hours[typical] = 0
 
-        crew_jobs = [
-            [job for job in staff.jobs_of[name] if staff.is_team[job]] for name in self.names
-        ]
+        crew_jobs = list(map(staff.calls_on, self.names))
         people = People(
             np.ascontiguousarray(hours.T, np.float32),
             day_hours,
@@ -120,6 +118,7 @@ class Workforce:
             ),
             np.array([cells.at(member.situation.record.cutoff) for member in staff.pool.members]),
             np.array([cells.at(each.closes) for each in staff.alone]),
+            staff.head_counts,
             staff.upstream,
             np.nan_to_num([terms.upstream_share_left for terms in staff.terms]),
             staff.priorities,
@@ -202,8 +201,8 @@ class Workforce:
             row.share * (1 if row.contributor_id else row.people),
             self.staff.head_counts[job],
         )
-        if people < 0 and n_heads > 0:
-            return REMOVAL, 0, job, 1.0 if -people >= round(n_heads) else -people / n_heads, *cells
+        if people < 0:
+            return REMOVAL, 0, job, -people, *cells
         if people > 0 and not math.isnan(n_heads):
             return (
                 HIRE,

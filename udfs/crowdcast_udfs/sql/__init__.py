@@ -10,7 +10,6 @@ from crowdcast_udfs.sql import (
     contests,
     estimates,
     forecasts,
-    gaps,
     holidays,
     labels,
     links,
@@ -18,6 +17,7 @@ from crowdcast_udfs.sql import (
     pools,
     rankings,
     statistics,
+    tables,
 )
 
 
@@ -51,7 +51,16 @@ FUNCTIONS = (
     ),
     SqlFunction(links.crowdcast_follow_links, (links.LINKS_TYPE,), links.LINKS_TYPE),
     SqlFunction(links.crowdcast_find_cycles, (links.LINKS_TYPE,), links.LINKS_TYPE),
-    SqlFunction(gaps.crowdcast_fill, ("double[]", "double[]", "bigint", "varchar"), "double[]"),
+    SqlFunction(tables.crowdcast_grain, ("double[][]",), "varchar"),
+    SqlFunction(tables.crowdcast_extent, (tables.ROWS_TYPE,), tables.EXTENT_TYPE),
+    SqlFunction(
+        tables.crowdcast_lay_out,
+        (tables.ROWS_TYPE, "double[][]", tables.EXTENT_TYPE, "varchar", "bigint", "bigint"),
+        tables.LAID_OUT_TYPE,
+    ),
+    SqlFunction(
+        tables.crowdcast_forecast_series, (tables.SERIES_TYPE, "varchar"), forecasts.STEPS_TYPE
+    ),
     SqlFunction(
         statistics.crowdcast_decompose,
         ("double[]", "bigint"),
@@ -73,9 +82,9 @@ FUNCTIONS = (
         statistics.struct_type(statistics.RESIDUAL_TESTS),
     ),
     SqlFunction(
-        statistics.crowdcast_expectations,
-        ("double[]", "varchar", "bigint", "double"),
-        statistics.struct_type(statistics.EXPECTATIONS),
+        tables.crowdcast_expectations,
+        (tables.SERIES_TYPE, "varchar"),
+        statistics.struct_type(tables.EXPECTATIONS),
     ),
     SqlFunction(answers.crowdcast_split_answers, ("varchar",), answers.ANSWERS_TYPE),
     SqlFunction(

@@ -29,12 +29,12 @@ def crowdcast_forecast(
     rows = zip(
         arrow.read_lists(y), _given(horizon, "horizon"), _given(season, "season"), strict=True
     )
-    return _steps(_run(model, [Window(*row) for row in rows]))
+    return steps(run_all(model, [Window(*row) for row in rows]))
 
 
 def crowdcast_fit(y: pa.Array, model: pa.Array, season: pa.Array) -> pa.Array:
     rows = zip(arrow.read_lists(y), _given(season, "season"), strict=True)
-    return _fits(_run(model, [Window(values, 1, period) for values, period in rows]))
+    return _fits(run_all(model, [Window(values, 1, period) for values, period in rows]))
 
 
 def crowdcast_run_model(
@@ -54,11 +54,11 @@ def crowdcast_run_model(
         arrow.read_nested_lists(regressors),
         strict=True,
     )
-    return runs(_run(model, [Window(*row) for row in rows]))
+    return runs(run_all(model, [Window(*row) for row in rows]))
 
 
 def runs(outcomes: Sequence[Outcome]) -> pa.Array:
-    return arrow.struct({"steps": _steps(outcomes), "fit": _fits(outcomes)})
+    return arrow.struct({"steps": steps(outcomes), "fit": _fits(outcomes)})
 
 
 def _given(column: pa.Array, name: str) -> list[Any]:
@@ -67,7 +67,7 @@ def _given(column: pa.Array, name: str) -> list[Any]:
     return list(column.to_pylist())
 
 
-def _run(model: pa.Array, windows: Sequence[Window]) -> list[Outcome]:
+def run_all(model: pa.Array, windows: Sequence[Window]) -> list[Outcome]:
     rows = list(zip(_given(model, "model"), windows, strict=True))
     return map_rows(lambda row: forecast(*row), rows, lambda row: _is_heavy(*row))
 
@@ -77,7 +77,7 @@ def _is_heavy(model: str, window: Window) -> bool:
     return MODELS[parse_model(model)[0]].is_compiled and len(window.y) >= 2 * window.season
 
 
-def _steps(outcomes: Sequence[Outcome]) -> pa.Array:
+def steps(outcomes: Sequence[Outcome]) -> pa.Array:
     forecasts = [outcome.forecast for outcome in outcomes]
     lengths = [len(each.mean) for each in forecasts]
     row = np.repeat(np.arange(len(lengths)), lengths)

@@ -20,7 +20,9 @@ def crowdcast_holidays(region: pa.Array, first_year: pa.Array, last_year: pa.Arr
     )
 
 
-def public_holidays(region: str, years: range) -> list[tuple[date, str]]:
+def public_holidays(
+    region: str, years: range, option: str = "The var crowdcast_holidays"
+) -> list[tuple[date, str]]:
     """`region` is a country's code, with that of a state after a hyphen."""
     with importing:
         import holidays
@@ -33,7 +35,7 @@ def public_holidays(region: str, years: range) -> list[tuple[date, str]]:
             states = holidays.list_supported_countries().get(country)
             choices = f" {country} has {', '.join(states)}." if states else ""
             raise ValueError(
-                "The var crowdcast_holidays must be the code of a country or region, such as US or "
+                f"{option} must be the code of a country or region, such as US or "
                 f"DE-BY; it is `{region}`.{choices}"
             ) from error
     return sorted(found.items())

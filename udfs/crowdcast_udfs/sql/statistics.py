@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from crowdcast_udfs import anomalies, diagnostics
+from crowdcast_udfs import diagnostics
 from crowdcast_udfs.forecasting import forecast
-from crowdcast_udfs.parallel import map_rows
 from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.window import Window
 
@@ -29,16 +28,13 @@ RESIDUAL_TESTS = _fields(
     numbers="ljung_box_lags ljung_box ljung_box_p normality_p skewness kurtosis",
     lists="normal_quantiles residual_quantiles",
 )
-EXPECTATIONS = _fields(
-    lists="expected lower_bound upper_bound anomaly_probability", texts="fitted_model status"
-)
 
 
 def struct_type(fields: Mapping[str, str]) -> str:
     return f"struct({', '.join(f'{name} {kind}' for name, kind in fields.items())})"
 
 
-def _column(fields: Mapping[str, str], rows: Sequence[Mapping[str, Any]]) -> pa.Array:
+def column_of(fields: Mapping[str, str], rows: Sequence[Mapping[str, Any]]) -> pa.Array:
     def values(name: str, kind: str) -> pa.Array:
         cells = [row.get(name) for row in rows]
         if kind == "double[]":
@@ -56,18 +52,18 @@ def _rows(y: pa.Array, *options: pa.Array) -> list[tuple[Any, ...]]:
 
 
 def crowdcast_decompose(y: pa.Array, season: pa.Array) -> pa.Array:
-    return _column(DECOMPOSITION, [diagnostics.decompose(*row) for row in _rows(y, season)])
+    return column_of(DECOMPOSITION, [diagnostics.decompose(*row) for row in _rows(y, season)])
 
 
 def crowdcast_stationarity(y: pa.Array, differences: pa.Array) -> pa.Array:
     # Its regressions are large enough for BLAS to split, which would change their last digits.
     with _blas_setting, threadpool_limits(1, "blas"):
         tests = [diagnostics.stationarity(*row) for row in _rows(y, differences)]
-    return _column(STATIONARITY, tests)
+    return column_of(STATIONARITY, tests)
 
 
 def crowdcast_autocorrelations(y: pa.Array, differences: pa.Array, lags: pa.Array) -> pa.Array:
-    return _column(
+    return column_of(
         AUTOCORRELATIONS,
         [diagnostics.autocorrelations(*row) for row in _rows(y, differences, lags)],
     )
@@ -90,11 +86,4 @@ def crowdcast_residual_tests(
             if is_own_fit
             else {"reason": outcome.status}
         )
-    return _column(RESIDUAL_TESTS, results)
-
-
-def crowdcast_expectations(
-    y: pa.Array, model: pa.Array, season: pa.Array, level: pa.Array
-) -> pa.Array:
-    rows = _rows(y, model, season, level)
-    return _column(EXPECTATIONS, map_rows(lambda row: anomalies.expectations(*row), rows))
+    return column_of(RESIDUAL_TESTS, results)
