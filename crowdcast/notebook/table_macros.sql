@@ -58,11 +58,22 @@ dated as (
         case
             when moment is null then error(time_column || ' is null in some rows. Filter them out.')
             when typeof(moment) != 'TIMESTAMP WITH TIME ZONE' then moment::timestamp
-            else timezone(if(unit = 'hour', 'UTC', timezone), moment::timestamptz)
+            else timezone(if(coalesce(lower(grain), unit) = 'hour', 'UTC', timezone), moment::timestamptz)
         end as local_time,
-        unit,
-        step
+        unit
     from given, settled
+),
+
+summed as (
+    select
+        series,
+        date_trunc(coalesce(lower(grain), unit), local_time)::timestamp as period,
+        min(if(amount is null, null, local_time)) as first_time,
+        max(if(amount is null, null, local_time)) as last_time,
+        sum(amount) as total,
+        if(len(regressors) = 0, null, list(inputs)) as inputs
+    from dated
+    group by series, period
 ),
 
 -- Rows from `before` on still give their regressors.
@@ -70,13 +81,12 @@ totals as (
     select
         series,
         date_diff(coalesce(lower(grain), unit), timestamp '2001-01-01', period)::double as number,
-        epoch(min(if(amount is null, null, local_time)) - period) as lead,
-        epoch(period + step) - epoch(max(if(amount is null, null, local_time))) as tail,
-        epoch(period + step) - epoch(period) as length,
-        if(period >= before::timestamp, null, sum(amount)) as total,
-        if(len(regressors) = 0, null, list(inputs) filter (len(regressors) > 0)) as inputs
-    from (select *, date_trunc(coalesce(lower(grain), unit), local_time)::timestamp as period from dated)
-    group by series, period, unit, step
+        (epoch_us(first_time) - epoch_us(period)) / 1e6 as lead,
+        (epoch_us(period + step) - epoch_us(last_time)) / 1e6 as tail,
+        (epoch_us(period + step) - epoch_us(period)) / 1e6 as length,
+        if(period >= before::timestamp, null, total) as total,
+        inputs
+    from summed, settled
 ),
 
 -- Unless gaps are interpolated, a group that has gone quiet runs on to the table's end.
@@ -97,9 +107,9 @@ sparse as (
     select
         series,
         list((number, lead, tail, length, total)) as points,
-        list(list_prepend(number, list_transform(
+        if(len(regressors) = 0, null, list(list_prepend(number, list_transform(
             range(2, len(regressors) + 2), lambda place: list_avg(list_transform(inputs, lambda each: each[place]))
-        ))) filter (len(regressors) > 0) as means
+        )))) as means
     from totals
     group by series
     having count(total) > 0 or before is null

@@ -95,7 +95,8 @@ def _problem(y: Floats, first: Floats, second: Floats, bounds: Floats, steps: in
 def smooth(
     y: Floats, n_fitted: int, first: Floats, second: Floats, bounds: Floats, horizon: int
 ) -> tuple[Floats, Floats, Floats]:
-    """Parameters from the first `n_fitted` values; each value's fit and then forecasts; their variances over the first's."""
+    """The parameters, from the first `n_fitted` values; all fits and then forecasts; and the
+    forecasts' variances over the first one's."""
     problem = _problem(y[:n_fitted], first, second, bounds, 0)
     n_free, values = len(problem.free), np.empty(WIDTH)
     points, point = lane_table(max(n_free, 1)), np.zeros(n_free)

@@ -39,9 +39,6 @@ def auto(window: Window) -> Forecast:
     else:
         fits, result = ensemble.forecast(prepare(window, calendar), window)
     past, coming = np.split(unit * ~found.is_closed, [len(y)])
-    errors = y - past * fits
-    return Forecast(
-        *(coming * each for each in result[:4]),
-        Fit(np.nan_to_num(errors), fits=past * fits),
-        result.choice,
-    )
+    mean, typical, lower, upper = coming * np.array(result[:4])
+    fit = Fit(np.nan_to_num(y - past * fits), fits=past * fits)
+    return Forecast(mean, typical, lower, upper, fit, result.choice)

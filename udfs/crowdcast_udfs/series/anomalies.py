@@ -26,21 +26,23 @@ def expectations(model: str, window: Window) -> dict[str, Any]:
     known = np.flatnonzero(~np.isnan(y))
     first = int(known[0]) if len(known) else len(y)
     start, fitted_model, status = first + FIRST_FIT, None, "too_short"
+    seasoned = first + 2 * window.season  # from here on a model can know the season
     while start < len(y):
         end = min(first + max(int((start - first) * REFIT_GROWTH), start - first + 3), len(y))
+        end = min(end, seasoned) if start < seasoned else end
         given = shown[:end].copy()
         if is_robust:  # it finds old outliers itself, and may learn that they recur
             given[: start - LASTING] = y[: start - LASTING]
         expected[start:end], fitted_model, status = _one_step(model, window, given, first, start)
         if len(gross) < MOST_SET_ASIDE:
-            lower, upper, _ = _judge(y[:end], expected[:end], 0.99, GROSS)
+            lower, upper, _ = _judge(y[:end], expected[:end], seasoned, 0.99, GROSS)
             if len(found := np.flatnonzero(((y[:end] < lower) | (y[:end] > upper))[start:])):
                 gross.append(point := start + int(found[0]))
                 shown[point], end = expected[point], point + 1
                 if gross[-LASTING:] == list(range(end - LASTING, end)):
                     shown[end - LASTING : end] = y[end - LASTING : end]
         start = end
-    lower, upper, probability = _judge(y, expected, window.level / 100)
+    lower, upper, probability = _judge(y, expected, seasoned, window.level / 100)
     return {
         "expected": np.where(np.isnan(lower), np.nan, expected),
         "lower_bound": lower,
@@ -82,9 +84,22 @@ def _one_step(
 
 
 def _judge(
-    y: Floats, expected: Floats, level: float, widening: float = 1.0
+    y: Floats, expected: Floats, seasoned: int, level: float, widening: float = 1.0
+) -> Floats:
+    """Errors from before the season was known count only until there are enough later ones."""
+    found = np.array(
+        _bounds(y, np.where(np.arange(len(y)) < seasoned, np.nan, expected), level, widening)
+    )
+    n_early = min(seasoned + 10 * FEWEST_ERRORS, len(y))
+    early = np.array(_bounds(y[:n_early], expected[:n_early], level, widening))
+    found[:, :n_early] = np.where(np.isnan(found[0, :n_early]), early, found[:, :n_early])
+    return found
+
+
+def _bounds(
+    y: Floats, expected: Floats, level: float, widening: float
 ) -> tuple[Floats, Floats, Floats]:
-    """Bounds, and the share of ordinary values that would lie nearer."""
+    """And the share of ordinary values that would lie nearer."""
     with importing:
         from scipy.special import stdtr, stdtrit
 

@@ -69,7 +69,7 @@ def extent(rows: Rows) -> Extent:
     if len(gaps) and gaps.max() > STRAY_GAP:
         start, n_late = _n_strays(gaps), _n_strays(gaps[::-1])
         end, status = end - n_late, "stray_date" if n_late else None
-    if end - start > 2:
+    if end - start > 2 and (rows.tail < rows.length).any():
         _, lead, tail, length = (column[start:end] for column in rows)
         if _is_partial(tail[::-1], length[::-1]):
             return Extent(

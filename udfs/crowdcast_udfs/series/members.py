@@ -61,7 +61,9 @@ def standardise(values: Floats, n_fitted: int, seasonal: Floats | float = 0.0) -
     )
     signal = drift**2 * len(steps)
     certainty = signal / (signal + 2 * steps.var() / unit**2 + 1e-12)
-    return Standard((values - origin) / unit, n_fitted, origin, unit, slope, drift, certainty)
+    return Standard(
+        (values - origin) / unit, n_fitted, origin, unit, float(slope), drift, certainty
+    )
 
 
 def _fixed(value: float) -> tuple[float, float]:

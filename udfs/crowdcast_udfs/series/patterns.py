@@ -24,11 +24,8 @@ def pattern(z: Floats, period: int, half_life: float = HALF_LIFE) -> Floats:
     n = len(z)
     if period < 2 or n < period * (FEWEST_LONG_CYCLES if period > 300 else FEWEST_CYCLES):
         return np.zeros(period)
-    n_cycles = -(-n // period)
-    table = np.full(n_cycles * period, np.nan)
-    table[:n] = z - _trend(z, period)
-    table = table.reshape(n_cycles, period)
-    weights = 0.5 ** (np.arange(n_cycles, 0, -1)[:, None] / half_life) * ~np.isnan(table)
+    table = _by_cycle(z - _trend(z, period), period)
+    weights = 0.5 ** (np.arange(len(table), 0, -1)[:, None] / half_life) * ~np.isnan(table)
     weights /= weights.sum(axis=0) + 1e-300
     table = np.nan_to_num(table)
     means, alone = (weights * table).sum(axis=0), (weights**2).sum(axis=0)
@@ -73,11 +70,13 @@ def _bridged_by_season(z: Floats, period: int) -> Floats:
     return bridged(z - usual) + usual
 
 
+def _by_cycle(values: Floats, period: int) -> Floats:
+    return np.append(values, np.full(-len(values) % period, np.nan)).reshape(-1, period)
+
+
 def by_slot(values: Floats, period: int) -> Floats:
     """For each value, the median of those at its place in the cycle."""
-    table = np.full(-(-len(values) // period) * period, np.nan)
-    table[: len(values)] = values
-    table = np.sort(table.reshape(-1, period), axis=0)
+    table = np.sort(_by_cycle(values, period), axis=0)
     counts, slots = (~np.isnan(table)).sum(axis=0), np.arange(period)
     medians = (table[(counts - 1).clip(min=0) // 2, slots] + table[counts // 2, slots]) / 2
     return np.resize(bridged(medians), len(values))

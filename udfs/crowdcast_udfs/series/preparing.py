@@ -138,4 +138,4 @@ def _outliers(z: Floats, season: int) -> np.ndarray:
     is_last = abs(departures[-1]) > LAST_OUTLIER * deviation and not is_outlier[-3:-1].any()
     is_outlier[-3:] &= np.abs(departures[-1]) < OUTLIER * deviation / 2
     is_outlier[-1] = is_last and season not in YEARLY_SEASONS
-    return is_outlier
+    return np.asarray(is_outlier)

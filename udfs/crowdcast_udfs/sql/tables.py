@@ -56,7 +56,7 @@ def crowdcast_lay_out(
     history: pa.Array,
     horizon: pa.Array,
 ) -> pa.Array:
-    """A series runs to the end of its `table`, or else to its own. A list of regressors holds periods and values in turn."""
+    """A series runs to the end of its `table`, or else to its own. Regressors follow their period's number."""
     firsts, series, inputs, statuses = [], [], [], []
     options = (each.to_pylist() for each in (table, fill, history, horizon))
     for columns, given, whole, method, most, ahead in zip(
