@@ -62,16 +62,16 @@ compared as (
             case when changed.job_id is null then as_is.{{ column }} else changed.{{ column }} end
                 as {{ column }},
         {% endfor -%}
-        coalesce(targets.tasks_to_do * costs.cost_per_task, costs.cost_to_finish)
-        * case when costs.pay_basis = 'per_hour' then coalesce(changed.time_factor, 1) else 1 end
+        coalesce(targets.tasks_to_do * priced.cost_per_task, priced.cost_to_finish)
+        * case when priced.pay_basis = 'per_hour' then coalesce(changed.time_factor, 1) else 1 end
             as cost_to_finish,
-        costs.currency,
+        priced.currency,
         as_is.deadline_at,
         as_is.cutoff_at,
         as_is.finish_p50 as finish_as_is
     from scenarios
     cross join {{ ref('crowdcast__job_completion') }} as as_is
-    inner join {{ ref('crowdcast__job_costs') }} as costs on as_is.job_id = costs.job_id
+    inner join {{ ref('crowdcast__job_costs') }} as priced on as_is.job_id = priced.job_id
     left join changed on scenarios.scenario = changed.scenario and as_is.job_id = changed.job_id
     left join targets on scenarios.scenario = targets.scenario and as_is.job_id = targets.job_id
 
