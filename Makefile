@@ -5,7 +5,7 @@ DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
 
 export PLAYWRIGHT_BROWSERS_PATH := $(CURDIR)/.venv/browsers
 
-.PHONY: browser demo test test-long test-oldest test-spark lint benchmark
+.PHONY: browser demo test test-live test-long test-oldest test-spark lint benchmark
 
 demo: .venv/installed
 	$(BIN)/crowdcast demo
@@ -34,6 +34,10 @@ test-oldest:
 		--extra spark --no-deps pyproject.toml > .venv-oldest/lowest.txt
 	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/lowest.txt --editable '.[dev]'
 	.venv-oldest/bin/pytest -n 2
+
+# Against a real Label Studio on loopback. It has its own environment, as it pins many packages.
+test-live: .venv/installed-dev .venv-label-studio/installed
+	$(BIN)/pytest -m live
 
 test-spark: .venv/installed-dev
 	$(BIN)/pytest tests/python/test_spark.py -m "" -rP
@@ -68,4 +72,9 @@ benchmark: .venv/installed-dev .venv-peers/installed
 .venv-peers/installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/pip install --quiet -r $<
+	touch $@
+
+.venv-label-studio/installed:
+	$(PYTHON) -m venv .venv-label-studio
+	.venv-label-studio/bin/pip install --quiet label-studio
 	touch $@

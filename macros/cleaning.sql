@@ -77,8 +77,12 @@
 {%- endmacro %}
 
 {# These platforms pay nothing for rejected work. Elsewhere it is taken to be paid. #}
+{% macro pays_only_accepted(tasks) -%}
+    {{ tasks }}.platform in ('mturk', 'prolific', 'toloka')
+{%- endmacro %}
+
 {% macro is_unpaid(tasks) -%}
-    coalesce({{ tasks }}.review_status = 'rejected' and {{ tasks }}.platform in ('mturk', 'toloka'), false)
+    coalesce({{ tasks }}.review_status = 'rejected' and {{ crowdcast.pays_only_accepted(tasks) }}, false)
 {%- endmacro %}
 
 {# A code in capitals. Many currencies share the $, so it stays as it is. #}

@@ -73,6 +73,18 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--jobs", nargs="+", action="extend", metavar="PATH")
     _add_reading_options(check)
     check.set_defaults(command=_check)
+
+    pull = commands.add_parser("pull", help="fetch a platform's projects as files to build from")
+    pull.add_argument("platform", choices=["label-studio"])
+    pull.add_argument(
+        "--url", required=True, help="the server; the token is in LABEL_STUDIO_API_KEY"
+    )
+    pull.add_argument("--into", required=True, type=Path, metavar="FOLDER")
+    pull.add_argument(
+        "--project", nargs="+", action="extend", default=[], help="ids or titles (default: all)"
+    )
+    pull.add_argument("--timeout", type=int, default=300, metavar="SECONDS", help="for each reply")
+    pull.set_defaults(command=_pull)
     return parser
 
 
@@ -151,6 +163,16 @@ def _check(arguments: argparse.Namespace) -> None:
     from crowdcast.cli.check import check
 
     print(check(_variables(arguments)))
+
+
+def _pull(arguments: argparse.Namespace) -> None:
+    if not find_spec("label_studio_sdk"):
+        raise CrowdcastError(
+            "Pulling is an optional install. In the clone, run: pip install '.[label-studio]'"
+        )
+    from crowdcast.cli.pull import pull
+
+    pull(arguments.url, arguments.into.expanduser(), arguments.project, arguments.timeout)
 
 
 def _variables(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -17,10 +17,13 @@ _LOGGED_BY_STAGING = "crowdcast read "
 
 def check(variables: Mapping[str, Any]) -> str:
     sources: list[str] = []
+    notices: list[str] = []
 
     def on_event(event: Any) -> None:
         if event.info.name == "JinjaLogDebug" and event.data.msg.startswith(_LOGGED_BY_STAGING):
             sources.append(event.data.msg.removeprefix(_LOGGED_BY_STAGING))
+        elif event.info.name == "JinjaLogInfo" and event.data.node_info.resource_type == "model":
+            notices.append(event.data.msg)
 
     with tempfile.TemporaryDirectory(prefix="crowdcast-") as folder:
         scratch = Path(folder)
@@ -32,7 +35,7 @@ def check(variables: Mapping[str, Any]) -> str:
             lines.append(f"... and {len(sources) - MAX_FILES_SHOWN:,} more files.")
         with duckdb.connect(project.work_file(scratch)) as con:
             con.execute("use main_crowdcast; set timezone = 'UTC'")
-            lines += ["", *_used(con), *_rejected(con)]
+            lines += [*notices, "", *_used(con), *_rejected(con)]
     return "\n".join(map(printable, lines))
 
 

@@ -14,6 +14,7 @@ from typing import IO
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs import limits
+from crowdcast.inputs.scattered import record_folder, without_side_files
 
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 SHEET_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
@@ -40,8 +41,13 @@ def find_files(given: str) -> list[Path]:
     matches = [path] if path.exists() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
     files: set[Path] = set()
     for match in matches:
-        inside = (file for file in match.rglob("*") if _is_data(file.relative_to(match)))
-        files.update(inside if match.is_dir() else [match])
+        inside = (
+            file
+            for file in match.rglob("*")
+            if _is_data(file.relative_to(match))
+            or (not file.suffix and not _is_hidden(file.relative_to(match)) and record_folder(file))
+        )
+        files.update(without_side_files(inside) if match.is_dir() else [match])
     for folder in {
         parent for file in files if file.suffix == ".parquet" for parent in file.parents
     }:
@@ -59,11 +65,12 @@ def not_plain_parquet(folder: str, kind: str) -> CrowdcastError:
 
 
 def by_dataset(files: list[Path]) -> dict[Path, list[Path]]:
-    """Each file on its own, but the parts of one Parquet table together under its folder."""
+    """Each file on its own, but a Parquet table's parts, or a platform's records, under their folder."""
     groups = defaultdict(list)
     for file in files:
         folder = re.sub(DATASET_PART, "", file.absolute().as_posix())
-        groups[file if folder == file.absolute().as_posix() else Path(folder)].append(file)
+        own = file if folder == file.absolute().as_posix() else Path(folder)
+        groups[record_folder(file) or own].append(file)
     return groups
 
 
@@ -90,8 +97,11 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
 
 
 def _is_data(path: PurePath) -> bool:
-    is_hidden = any(part.startswith((".", "__MACOSX", "_temporary")) for part in path.parts)
-    return path.suffix.lower() in DATA_SUFFIXES and not is_hidden
+    return path.suffix.lower() in DATA_SUFFIXES and not _is_hidden(path)
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX", "_temporary")) for part in path.parts)
 
 
 def unpack(path: Path, scratch: Path) -> Iterator[File]:

@@ -15,11 +15,13 @@ from pathlib import Path
 import duckdb
 
 from crowdcast.errors import CrowdcastError
-from crowdcast.inputs.files import by_dataset, find_files, unchanged, unpack
+from crowdcast.inputs.files import File, by_dataset, find_files, unchanged, unpack
 from crowdcast.inputs.first_pass import create_table, insert_rows
 from crowdcast.inputs.matching import Match, check_mapping, known_names, match_columns
 from crowdcast.inputs.numbers import MILLISECONDS, Notation, read_numbers
 from crowdcast.inputs.options import ReadOptions
+from crowdcast.inputs.records import open_records
+from crowdcast.inputs.scattered import gather
 from crowdcast.inputs.schema import DURATION, INPUTS, Kind
 from crowdcast.inputs.sources import describe, open_file, open_parquet, open_relation
 from crowdcast.inputs.table import Table
@@ -140,14 +142,21 @@ def nothing_at(name: str, place: str) -> CrowdcastError:
 def _relation(con: duckdb.DuckDBPyConnection, name: str, place: str) -> Table:
     if table := open_relation(con, place):
         return table
+    if "://" in place:  # not shown, as it may hold a key
+        raise CrowdcastError(
+            f"The {name} are given as a URL, and a build never uses the network. Download the file "
+            "and give its path. For Label Studio, run `crowdcast pull label-studio`."
+        )
     raise nothing_at(name, place)
 
 
 def _tables(
     con: duckdb.DuckDBPyConnection, source: Path, paths: list[Path], known: set[str], scratch: Path
 ) -> Iterator[Table]:
-    if paths != [source]:
+    if paths != [source] and paths[0].suffix == ".parquet":
         yield open_parquet(con, str(source), paths)
+    elif paths != [source]:
+        yield open_records(con, File(str(source), gather(paths, scratch / "records"), ".jsonl"))
     else:
         for file in unpack(source, scratch):
             yield from open_file(con, file, known, scratch)
@@ -170,7 +179,9 @@ def naming_failures(name: str) -> Iterator[None]:
 def _load_table(name: str, table: Table, target: str, options: ReadOptions) -> Loaded:
     match = match_columns(name, table, options.columns)
     # Platforms write UTC wherever they name no zone.
-    clock = Clock("UTC", match.format.date_order) if match.format else Clock(options.timezone, None)
+    clock = Clock(options.timezone, None)
+    if match.format:
+        clock = Clock("UTC", match.format.date_order, is_platforms=True)
     # Where the comma is the decimal mark, it cannot also be the separator.
     has_points = table.separator in (None, ",") or (match.format and table.separator != ";")
     notation = Notation("." if has_points else None, MILLISECONDS.get(match.duration_unit or ""))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.formats import SIGNATURE_NAMES, recognise
-from crowdcast.inputs.formats.common import Format
+from crowdcast.inputs.formats.common import Format, job_from_file_name
 from crowdcast.inputs.numbers import MILLISECONDS, UNIT
 from crowdcast.inputs.schema import DURATION, EXPORT_INPUTS, INPUTS, Column, Kind
 from crowdcast.inputs.table import Field, Table, listed, plain
@@ -77,6 +77,8 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
         wanted = {column.name for column in INPUTS[name]}
         match.fields = {ours: each for ours, each in match.fields.items() if ours in wanted}
         match.duration_unit = match.format.duration_unit
+        if name == "labels" and "label" in table.notices:
+            match.fields.setdefault("label", Field("label", "null::varchar"))
 
     for column in columns:
         theirs = mapped(column.name)
@@ -84,8 +86,15 @@ def match_columns(name: str, table: Table, mapping: dict[str, str]) -> Match:
         if found := table.find(*filter(None, [theirs]), *own_names):
             match.fields[column.name] = found
             match.fields.pop(_SAME_AS.get(column.name, ""), None)
+            table.notices.pop(column.name, None)
         elif theirs and column.name not in match.fields and is_meant_for_it(column):
             raise CrowdcastError(_missing_message(column, theirs, table, None))
+        elif column.name == "job_id" and name in EXPORT_INPUTS and not match.format:
+            match.fields["job_id"] = Field("its name", job_from_file_name(table))
+            table.notices["job_id"] = (
+                f"{table.name} has no `job_id`, so it is one job, named after it. If a column names "
+                "the jobs, map it with --column job_id=NAME."
+            )
         elif column.required and not {column.name, f"file_{column.name}"} & set(match.fields):
             raise CrowdcastError(_missing_message(column, column.name, table, match.format))
     if any(column.kind is Kind.DURATION for column in columns):
@@ -125,6 +134,11 @@ def _unit_in_name(name: str) -> str | None:
 
 
 def _missing_message(column: Column, wanted: str, table: Table, platform: Format | None) -> str:
+    if platform and column.kind is Kind.TIME and not platform.time_column:
+        return (
+            f"{table.name} is from {platform.platform}, which exports no times, so nothing can be "
+            "forecast from it. Give it as --labels (the var crowdcast_labels) to judge its answers."
+        )
     if platform and column.kind is Kind.TIME:
         return (
             f"{table.name} is a {platform.platform} export with no times, and a forecast needs "

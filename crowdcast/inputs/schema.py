@@ -65,6 +65,7 @@ INPUTS = {
         Column("file_job_id", Kind.TEXT, public=False),  # for a row that names no job
         Column("job_title", Kind.TEXT, public=False),
         Column("job_type", Kind.ID, public=False),
+        Column("job_target", Kind.COUNT, public=False),
         Column("item_target", Kind.COUNT, public=False),  # how many tasks the item needs
         Column("untouched_items", Kind.COUNT, public=False),  # in the job, at the time of export
     ),

@@ -4,6 +4,7 @@ import math
 import re
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -37,6 +38,10 @@ def open_file(
         yield open_parquet(con, file.name, [file.path])
     elif file.suffix in SHEET_SUFFIXES:
         yield from open_sheets(con, file, known, scratch)
+    elif zipfile.is_zipfile(file.path):
+        raise CrowdcastError(
+            f"{file.name} is a workbook or an archive under another name. End its name in .xlsx or .zip."
+        )
     elif file.suffix in JSON_SUFFIXES:
         yield open_records(con, _in_utf8(file, scratch))
     else:

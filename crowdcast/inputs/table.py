@@ -1,5 +1,6 @@
 """A file, sheet or relation as something that SQL can read."""
 
+import dataclasses
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from typing import Any
 import duckdb
 
 from crowdcast.errors import CrowdcastError
+
+OWN_FILE = "crowdcast_file"  # the column that names a record's file, where many are read as one
 
 
 def plain(name: str) -> str:
@@ -38,6 +41,9 @@ class Table:
     scan: str  # stands after `from`; it has a column `row_fault`, for a row that is malformed
     repair: Callable[[], str] | None = None  # makes a scan of a file that DuckDB refuses as it is
     separator: str | None = None  # of a delimited file
+    notices: dict[str, str] = dataclasses.field(
+        default_factory=dict
+    )  # by the column whose mapping ends them
 
     def find(self, *names: str) -> Field | None:
         """The first of `names` that is here; exact spelling wins over a loose match."""

@@ -48,6 +48,7 @@ class Clock:
 
     timezone: str
     date_order: str | None
+    is_platforms: bool = False  # so its PST is not the Philippines', wherever the user is
 
 
 def read_times(
@@ -171,12 +172,13 @@ def _zones(
 ) -> pa.Table:
     year = datetime.now(UTC).year
     local = [datetime(year, month, 15, tzinfo=ZoneInfo(options.timezone)) for month in (1, 7)]
-    offsets = ZONE_OFFSETS | {
+    own = {
         str(each.tzname()).lower(): (each.utcoffset() or timedelta()) / timedelta(hours=1)
         for each in local
     }
     rows: list[tuple[object, ...]] = []
     for source, zone in found:
+        offsets = own | ZONE_OFFSETS if clocks[source].is_platforms else ZONE_OFFSETS | own
         if not zone:
             rows.append((source, zone, clocks[source].timezone, 0))
         elif zone.lower() in offsets:

@@ -14,6 +14,7 @@ from crowdcast.publishing.access import restrict
 from crowdcast.publishing.graph import Mart, Schema
 from crowdcast.publishing.parquet import write_parquet
 from crowdcast.publishing.results_file import ResultsFile
+from crowdcast.publishing.warehouse import Source
 from crowdcast.settings import Settings
 from crowdcast.sql import literal
 
@@ -36,9 +37,10 @@ class DuckDBWarehouse:
         """)
         return {name for (name,) in rows}
 
-    def load_input(self, name: str, given: Any, table: str, options: ReadOptions) -> list[str]:
+    def load_input(self, name: str, given: Any, table: str, options: ReadOptions) -> list[Source]:
         with self.con.cursor() as cursor:
-            return [each.description for each in load_input(cursor, name, given, table, options)]
+            loaded = load_input(cursor, name, given, table, options)
+        return [Source(each.description, list(each.table.notices.values())) for each in loaded]
 
     def open_results(self, settings: Settings) -> ResultsFile:
         self._results_file = Path(settings.db).expanduser().resolve()

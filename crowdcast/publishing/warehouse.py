@@ -1,7 +1,7 @@
 """What an engine must offer for publishing."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.publishing.graph import Mart, Schema
@@ -25,13 +25,19 @@ class Results(Protocol):
     def close(self) -> None: ...
 
 
+class Source(NamedTuple):
+    description: str  # how it was read
+    notices: list[str]  # what the user should be told
+
+
 class Warehouse(Protocol):
     def query(self, sql: str) -> list[Any]: ...
 
     def table_names(self, schema: Schema) -> set[str]: ...
 
-    def load_input(self, name: str, given: Any, table: str, options: ReadOptions) -> list[str]:
-        """Returns how each source was read."""
+    def load_input(
+        self, name: str, given: Any, table: str, options: ReadOptions
+    ) -> list[Source]: ...
 
     def open_results(self, settings: Settings) -> Results:
         """The results of crowdcast on its own, which dbt never builds in."""

@@ -11,6 +11,7 @@ from pyspark.sql import SparkSession
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.options import ReadOptions
 from crowdcast.publishing.graph import Mart, Schema
+from crowdcast.publishing.warehouse import Source
 from crowdcast.settings import Settings
 from crowdcast.spark import session
 from crowdcast.spark.inputs import load_input
@@ -35,7 +36,7 @@ class SparkWarehouse:
             return set()
         return {row.tableName for row in self.query(f"show tables in {schema.sql}")}
 
-    def load_input(self, name: str, given: Any, table: str, options: ReadOptions) -> list[str]:
+    def load_input(self, name: str, given: Any, table: str, options: ReadOptions) -> list[Source]:
         load_input(self._spark, name, given, table, options)
         return []
 

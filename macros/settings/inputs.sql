@@ -63,15 +63,23 @@
                 'query': ('with ' ~ ctes if ctes else '') ~ '\nselect * from ' ~ given,
             } %}
         {% endif %}
-        {% for source in crowdcast.call_plugin(
+        {% set sources = crowdcast.call_plugin(
             'load_input',
             name=name,
             given=given,
             table=crowdcast.input_table(name) | string,
             options=crowdcast.settings().read_options
         ) %}
-            {% do log('crowdcast read ' ~ source) %}
+        {% for source in sources %}
+            {% do log('crowdcast read ' ~ source.description) %}
         {% endfor %}
+        {% set notices = sources | sum(attribute='notices', start=[]) %}
+        {% for notice in notices[:5] %}
+            {% do log(notice, info=true) %}
+        {% endfor %}
+        {% if notices[5:] %}
+            {% do log((notices | length - 5) ~ ' more files have such a notice.', info=true) %}
+        {% endif %}
     {% endif %}
 {% endmacro %}
 

@@ -27,6 +27,7 @@ select
     currency,
     job_title,
     job_type,
+    job_target,
     item_target,
     untouched_items,
     {{ crowdcast.unread_values([

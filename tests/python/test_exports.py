@@ -178,7 +178,10 @@ def test_personal_details_are_never_stored(mixed):
 
 def test_check_reports_what_a_build_does(mixed):
     folder, con = mixed
+    plain = write_csv(folder / "plain.csv", [{"submitted_at": "1900-01-01"}])
+    assert "--column job_id=" in succeed(BIN / "crowdcast", "check", plain).stdout
     printed = succeed(BIN / "crowdcast", "check", folder / "exports").stdout
+    assert "published" not in printed
     assert "f2077.csv: appen export" in printed
     assert f"Tasks: {value(con, 'select count(*) from tasks')}," in printed
     for count, reason in rows(con, "select count(*), reason from rejected_tasks group by 2"):

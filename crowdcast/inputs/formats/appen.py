@@ -1,4 +1,4 @@
-"""Appen, Figure Eight and CrowdFlower: the full report, with one row a judgment."""
+"""Appen, Figure Eight and CrowdFlower: the full report, with one row a judgment, and the JSON report."""
 
 from crowdcast.inputs.formats.common import (
     FieldMap,
@@ -9,8 +9,10 @@ from crowdcast.inputs.formats.common import (
     column,
     is_true,
     job_from_file_name,
+    reading_matter,
     varying,
 )
+from crowdcast.inputs.formats.nested import answer_fields, at, each_of, parsed
 from crowdcast.inputs.table import Field, Table, plain
 
 # The platform's own columns, also where a re-saved file has lost their underscore.
@@ -70,6 +72,42 @@ def _filled(table: Table, fields: dict[str, Field]) -> dict[str, Field]:
     }
 
 
+def _judgment_rows(table: Table) -> str:
+    judgments = f"json_extract({parsed(table, 'results')}, '$.judgments[*]')"
+    unit = f"map_entries(try_cast({parsed(table, 'data')} as map(varchar, varchar)))"
+    return f"select *, {unit} as unit, {each_of(judgments)} as judgment from SCAN"
+
+
+def _judgment_fields(table: Table) -> FieldMap:
+    worker, started, submitted = (
+        at("judgment", key) for key in ("worker_id", "started_at", "created_at")
+    )
+    shown = "[each.value for each in unit if not regexp_matches(each.key, '(?i)(^|_)id$|^_|_gold(_reason)?$')]"
+    gold = "[(each.key[:-6], each.value) for each in unit if ends_with(each.key, '_gold') and each.value != '']"
+    expected = answer_fields(f"nullif(to_json(map_from_entries({gold})), '{{}}')")
+    return {
+        "file_job_id": f"coalesce({column(table, 'job_id') or 'null'}, {job_from_file_name(table)})",
+        "task_id": at("judgment", "id"),
+        "item_id": column(table, "id"),
+        "contributor_id": worker,
+        "started_at": started,
+        "submitted_at": submitted,
+        "page_id": f"concat_ws(' ', {worker}, {started}, {submitted})",
+        "text_content": reading_matter(shown),
+        **answer_fields("(judgment -> 'data')"),
+        "gold_label": expected["label"],
+        "gold_answers": expected["answers"],
+        "review_status": f"case when {is_true(at('judgment', 'tainted'))} then 'rejected' end",
+    }
+
+
+APPEN_JSON = Format(
+    "appen",
+    (("judgments_count", "results", "data"),),
+    _judgment_fields,
+    "created_at",
+    rows=_judgment_rows,
+)
 APPEN = Format(
     "appen",
     (("_unit_id", "_worker_id"),),

@@ -21,10 +21,11 @@ class Format:
     platform: str
     signatures: tuple[tuple[str, ...], ...]  # a table with all columns of any one is in this format
     fields: Callable[[Table], FieldMap]
-    time_column: str  # what to ask for when the export has no times
+    time_column: str | None  # what to ask for when the export has no times; None if it never has
     duration_unit: str = "ms"
     date_order: str | None = None
     rows: Callable[[Table], str] | None = None  # SQL after the scan that makes one row a task
+    confirm: Callable[[Table], bool] | None = None  # where other files have the same columns
 
 
 def column(table: Table, *names: str) -> str | None:
@@ -123,6 +124,11 @@ def job_from_file_name(table: Table, pattern: str = "$^") -> str:
     day = r"20\d\d[-_]?[01]\d[-_]?[0-3]\d|\d\d-\d\d-20\d\d"
     dated = rf"[-_ ]*({day})([-_T]\d\d[-_:]?\d\d([-_:]?\d\d)?)?| \(\d+\)$"
     return literal(re.sub(dated, "", stem).strip("-_ ") or Path(table.name).resolve().parent.name)
+
+
+def job_from_folder(table: Table) -> str:
+    """For exports of several files. An archive counts as their folder."""
+    return literal(Path(table.name).resolve().parent.name.removesuffix(".zip"))
 
 
 def anonymous(address: str | None) -> str | None:

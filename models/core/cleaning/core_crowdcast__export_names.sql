@@ -65,23 +65,73 @@ jobs as (
 
 ),
 
--- People known only by an address are numbered by first appearance.
-contributors as (
+-- Zooniverse renames its anonymous volunteers in each export. Those who share a task are one.
+renamings as (
+
+    select distinct
+        platform,
+        contributor_id,
+        min(contributor_id) over (partition by platform, task_id, submitted_at) as linked_to
+    from exported
+    where contributor_id like 'crowdcast-anonymous:%' and task_id is not null
+
+),
+
+same_people as (
 
     select
         platform,
-        contributor_id as given_name,
-        case
-            when contributor_id like 'crowdcast-anonymous:%'
-                then 'anonymous-' || row_number() over (
-                    partition by contributor_id like 'crowdcast-anonymous:%'
-                    order by {{ crowdcast.nulls_last(['min(submitted_at)', 'min(task_id)', 'platform']) }}
-                )
-            else contributor_id
-        end as own_name
+        {{ crowdcast.explode('crowdcast_follow_links(links)') }} as link
+    from (
+        select
+            platform,
+            array_agg({{ crowdcast.struct_of({'name': 'contributor_id', 'linked_to': 'linked_to'}) }}) as links
+        from renamings
+        where contributor_id != linked_to
+        group by platform
+    ) as by_platform
+
+),
+
+people as (
+
+    select
+        exported.platform,
+        exported.contributor_id,
+        coalesce((same_people.link).linked_to, exported.contributor_id) as person,
+        min(exported.submitted_at) as first_at,
+        min(exported.task_id) as first_task_id
     from exported
-    where contributor_id is not null
-    group by platform, contributor_id
+    left join same_people
+        on exported.platform = same_people.platform and exported.contributor_id = (same_people.link).name
+    where exported.contributor_id is not null
+    group by exported.platform, exported.contributor_id, (same_people.link).linked_to
+
+),
+
+-- People known only by an address are numbered by first appearance.
+anonymous as (
+
+    select
+        platform,
+        person,
+        row_number() over (
+            order by {{ crowdcast.nulls_last(['min(first_at)', 'min(first_task_id)', 'platform']) }}
+        ) as person_number
+    from people
+    where person like 'crowdcast-anonymous:%'
+    group by platform, person
+
+),
+
+contributors as (
+
+    select
+        people.platform,
+        people.contributor_id as given_name,
+        coalesce('anonymous-' || anonymous.person_number, people.contributor_id) as own_name
+    from people
+    left join anonymous on people.platform = anonymous.platform and people.person = anonymous.person
 
 ),
 

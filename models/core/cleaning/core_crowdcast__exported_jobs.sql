@@ -6,6 +6,7 @@ with by_item as (
         job_id,
         max(job_title) as title,
         max(job_type) as job_type,
+        max(job_target) as job_target,
         max(item_target) as item_target,
         min(untouched_items) as untouched_items,
         count(distinct case when not skipped then task_id end) as n_tasks
@@ -14,7 +15,7 @@ with by_item as (
         job_id is not null
         and (
             coalesce(job_title, job_type) is not null
-            or coalesce(item_target, untouched_items) > 0
+            or coalesce(job_target, item_target, untouched_items) > 0
         )
     group by job_id, item_id
 
@@ -27,8 +28,9 @@ select
     max(title) as title,
     max(job_type) as job_type,
     cast(case
+        when max(job_target) > 0 then max(job_target)
         when max(item_target) > 1 then sum(item_target)
-        else sum(n_tasks) + min(untouched_items) * greatest(round(avg(n_tasks)), 1)
+        else sum(n_tasks) + min(untouched_items) * greatest(round(avg(nullif(n_tasks, 0))), 1)
     end as bigint) as target_tasks
 from by_item
 group by job_id

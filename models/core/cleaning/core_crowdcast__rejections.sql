@@ -196,6 +196,9 @@ copies as (
 
     select
         tasks.row_id,
+        tasks.job_id,
+        tasks.task_id,
+        case when tasks.platform is null then tasks.contributor_id end as done_by,
         row_number() over (
             partition by tasks.job_id, tasks.task_id
             order by {{ crowdcast.nulls_last([
@@ -211,8 +214,22 @@ copies as (
 
 ),
 
+-- In a plain log, several people may each do the task of one id. A platform's ids are their own.
+own_copies as (
+
+    select
+        row_id,
+        copy_number > 1 and (
+            done_by is null
+            or first_value(done_by) over (partition by job_id, task_id order by copy_number) is null
+            or row_number() over (partition by job_id, task_id, done_by order by copy_number) > 1
+        ) as is_copy
+    from copies
+
+),
+
 -- Without ids, rows that look alike in one file are separate work. When another file has them too,
--- by the same person at the same instant, the files overlap: the one with the most rows counts.
+-- for the same person or item at one instant, the files overlap: the one with the most rows counts.
 look_alikes as (
 
     select
@@ -230,7 +247,8 @@ look_alikes as (
     from {{ ref('core_crowdcast__task_rows') }} as tasks
     inner join dated on tasks.row_id = dated.row_id
     where
-        dated.reason is null and tasks.task_id is null and tasks.contributor_id is not null
+        dated.reason is null and tasks.task_id is null
+        and coalesce(tasks.contributor_id, tasks.item_id) is not null
         and (
             select min(given.source_name) != max(given.source_name)
             from {{ ref('core_crowdcast__task_rows') }} as given
@@ -261,8 +279,8 @@ union all
 select
     row_id,
     'duplicate' as reason
-from copies
-where copy_number > 1
+from own_copies
+where is_copy
 
 union all
 

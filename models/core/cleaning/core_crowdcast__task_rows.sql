@@ -47,6 +47,7 @@ select
     tasks.currency,
     tasks.job_title,
     tasks.job_type,
+    tasks.job_target,
     tasks.item_target,
     tasks.untouched_items,
     tasks.unread_values

@@ -12,7 +12,7 @@ questions as (
 
 ),
 
--- Label Studio leaves out a question on which nothing was marked.
+-- These platforms leave out a question on which nothing was marked.
 left_empty as (
 
     select
@@ -24,7 +24,7 @@ left_empty as (
     from labels
     inner join questions on labels.job_id = questions.job_id
     where
-        labels.platform = 'label_studio' and questions.may_be_empty
+        labels.platform in ('label_studio', 'labelbox', 'potato') and questions.may_be_empty
         and coalesce(labels.rejection, 'missing_label') = 'missing_label'
     group by
         questions.question_id, labels.item_id, labels.contributor_id, labels.task_id, labels.submitted_at

@@ -11,7 +11,7 @@ with paid_tasks as (
         tasks.work_ms,
         case when tasks.platform in ('mturk', 'toloka') then 'USD' else tasks.currency end as currency,
         cast(coalesce(tasks.reward, jobs.reward) as decimal(24, 8)) as reward,
-        tasks.platform in ('mturk', 'toloka') as pays_only_accepted,
+        {{ crowdcast.pays_only_accepted('tasks') }} as pays_only_accepted,
         {{ crowdcast.is_unpaid('tasks') }} as is_unpaid,
         {{ crowdcast.hours_between('tasks.submitted_at', 'jobs.last_task_at') }} < 24 as in_last_day
     from {{ ref('crowdcast__tasks') }} as tasks

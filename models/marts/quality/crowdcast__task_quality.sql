@@ -30,6 +30,8 @@ with tasks as (
             questions.job_id = items.job_id and questions.question = items.question
             and votes.item_id = items.item_id
     group by questions.job_id, votes.task_id
+    -- Events cannot be told apart where several people share a task's id.
+    having count(distinct votes.contributor_id) = 1
 
 ),
 
