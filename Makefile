@@ -21,8 +21,9 @@ browser: .venv/installed-dev
 	-command -v chromium || command -v chromium-browser || command -v google-chrome \
 		|| $(BIN)/playwright install --no-shell chromium
 
-# 100,000 generated cases, and 50 builds killed at random moments.
+# A refit, an install from git, 100,000 generated cases, and 50 builds killed at random moments.
 test-long: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m slow
 	CROWDCAST_TEST_EXAMPLES=25000 $(BIN)/pytest -n 2 --dist load -m hypothesis --hypothesis-show-statistics
 	CROWDCAST_TEST_KILLS=50 $(BIN)/pytest -n 2 --dist load -k test_a_kill_at_any_moment
 

@@ -126,7 +126,7 @@ def _scenarios(marts: Marts) -> list[str]:
         select
             planned.scenario, job_id,
             if(planned.finish_p50 > as_of + interval 9 years, 'never', strftime(planned.finish_p50, '%a %b %d %Y')),
-            printf('%+.0f', planned.days_later), {_CHANCE.format("planned.deadline_probability")},
+            printf('%+.0f', round(planned.days_later) + 0), {_CHANCE.format("planned.deadline_probability")},
             printf('%,.0f', planned.cost_to_finish) || coalesce(' ' || planned.currency, ''), count(*) over ()
         from scenario_completion as planned
         join (from scenario_completion where scenario = 'as_is') as as_is using (job_id), build_info

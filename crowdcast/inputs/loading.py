@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -79,18 +80,19 @@ def load_input(
     if isinstance(given, Mapping):
         with naming_failures(given["name"]):
             load([describe(con, given["name"], f"({given['query']})")])
-    for place in places(given):
-        sources = by_dataset(find_files(place))
-        if not sources:
-            with naming_failures(place):
-                load([_relation(con, name, place)])
-        for source, paths in sources.items():
-            with (
-                unchanged(paths),
-                naming_failures(str(source)),
-                tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
-            ):
-                load(_tables(con, source, paths, known, Path(scratch)))
+    found = {place: find_files(place) for place in places(given)}
+    for place in (place for place, files in found.items() if not files):
+        with naming_failures(place):
+            load([_relation(con, name, place)])
+    # All at once, as a shell may have spread one folder's parts over many arguments.
+    files = list(dict.fromkeys(chain.from_iterable(found.values())))
+    for source, paths in by_dataset(files).items():
+        with (
+            unchanged(paths),
+            naming_failures(str(source)),
+            tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch,
+        ):
+            load(_tables(con, source, paths, known, Path(scratch)))
 
     _second_pass(con, name, target, loaded, options)
     matches = {source: each.match for source, each in loaded.items()}

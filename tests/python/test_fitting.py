@@ -9,6 +9,7 @@ from datetime import timedelta
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from crowdcast.demo.crowd import JobPlan, simulate_tasks
 from crowdcast_udfs.auto.fitted import SHIPPED
@@ -19,6 +20,7 @@ from fitting.sources import MANIFEST
 from support import ROOT, START, at, daily_counts, succeed, write_csv
 
 
+@pytest.mark.slow
 def test_a_refit_writes_coefficients_that_forecast(tmp_path, monkeypatch):
     plans = [JobPlan(f"job-{number}", START + timedelta(9 * number), 600, 4) for number in range(4)]
     source = tmp_path / "logs" / "mine"

@@ -29,7 +29,7 @@ def files_in(folder):
     return {path for path in folder.rglob("*") if "__pycache__" not in path.parts}
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_install_runs_from_any_folder_and_leaves_site_packages_alone(
     repository, wheel, tmp_path, route
 ):

@@ -5,6 +5,7 @@ import json
 import shutil
 from collections import Counter
 
+import duckdb
 import pytest
 
 from crowdcast import CrowdcastError
@@ -406,3 +407,12 @@ def test_a_url_or_a_renamed_workbook_is_named_as_the_cause(tmp_path):
     archive = shutil.make_archive(tmp_path / "book", "zip", EXPORTS)
     with pytest.raises(CrowdcastError, match="is a workbook"):
         read(shutil.move(archive, tmp_path / "f1.csv"))
+
+
+def test_files_that_are_read_as_one_may_be_named_one_by_one(tmp_path):
+    record = {"job_id": "a", "submitted_at": at(1)}
+    paths = [save(tmp_path / f"records/{n}.json", record) for n in range(3)]
+    for n in range(2):
+        paths.append(tmp_path / f"part-{n}.parquet")
+        duckdb.read_json(str(paths[0])).write_parquet(str(paths[-1]))
+    assert value(read(*paths), "select count(*) from typed") == 5

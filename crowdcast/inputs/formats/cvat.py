@@ -9,6 +9,10 @@ def _rows(table: Table) -> str:
     def given(name: str) -> str:
         return f"{column(table, name) or 'null'}::varchar"
 
+    def number(name: str) -> str:
+        """These columns have gaps, so pandas saves them with a point."""
+        return rf"regexp_replace({given(name)}, '\.0$', '')"
+
     moment = given("timestamp")
     is_completion = f"""coalesce(
         {given("scope")} = 'update:job' and {given("obj_name")} = 'state'
@@ -23,9 +27,9 @@ def _rows(table: Table) -> str:
     end as double)"""
     return f"""
         with events as (
-            select row_fault, {given("job_id")} as item, {moment} as moment, {worked} as worked_ms,
-                coalesce({given("project_id")}, 'task-' || {given("task_id")}) as project,
-                {first_of(given("user_name"), given("user_id"))} as person, {is_completion} as is_completion
+            select row_fault, {number("job_id")} as item, {moment} as moment, {worked} as worked_ms,
+                coalesce({number("project_id")}, 'task-' || {number("task_id")}) as project,
+                {first_of(given("user_name"), number("user_id"))} as person, {is_completion} as is_completion
             from SCAN
         ), rounds as (
             select *, coalesce(count_if(is_completion) over (

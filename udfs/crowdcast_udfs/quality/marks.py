@@ -58,7 +58,11 @@ def read_marks(text: str) -> list[Mark] | None:
 
 def _place(record: dict[str, Any]) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
     for keys in (*_INTERVAL_KEYS, *_BOX_KEYS):
-        numbers: list[Any] = [record.get(key) for key in keys]
+        given = (record.get(key) for key in keys)
+        numbers: list[Any] = [
+            int(each) if isinstance(each, str) and each.isdecimal() and len(each) < 13 else each
+            for each in given
+        ]
         if all(type(each) in (int, float) and abs(each) < 1e12 for each in numbers):
             if len(numbers) == 2:
                 return ((numbers[0],), (numbers[1],)) if numbers[0] <= numbers[1] else None
