@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from crowdcast.cli import project, summary
+from crowdcast.cli import progress, project, summary
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.schema import INPUTS
 from crowdcast.publishing.locking import workspace
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments.command(arguments)
     except CrowdcastError as error:
-        _end_progress()
+        progress.clear_line()
         print(f"crowdcast: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -205,7 +205,7 @@ def _run(arguments: argparse.Namespace, variables: dict[str, Any], selector: str
         variables["crowdcast_parquet"] = project.as_plain_text(arguments.parquet)
     run = _run_on_spark if arguments.target == "spark" else _run_on_duckdb
     marts = run(arguments, variables, selector)
-    _end_progress()
+    progress.clear_line()
     print(summary.summarise(marts))
 
 
@@ -219,7 +219,7 @@ def _run_on_duckdb(
     with workspace(db) as scratch:
         tempfile.tempdir = str(scratch)  # for unpacked inputs
         try:
-            project.build(variables, _show_progress, selector, "duckdb", scratch)
+            project.build(variables, selector, "duckdb", scratch)
         finally:
             tempfile.tempdir = None
     return summary.open_marts(db.expanduser())
@@ -243,16 +243,5 @@ def _run_on_spark(
     if arguments.master:
         os.environ["CROWDCAST_SPARK_MASTER"] = arguments.master
     with tempfile.TemporaryDirectory(prefix="crowdcast-") as scratch:
-        project.build(variables, _show_progress, selector, "spark", Path(scratch))
+        project.build(variables, selector, "spark", Path(scratch))
     return open_marts(schema)
-
-
-def _show_progress(step: str) -> None:
-    """A terminal gets one line that is overwritten; a log gets a line a step."""
-    sys.stderr.write(f"\r\033[K{step}" if sys.stderr.isatty() else f"{step}\n")
-    sys.stderr.flush()
-
-
-def _end_progress() -> None:
-    if sys.stderr.isatty():
-        _show_progress("")

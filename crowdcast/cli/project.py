@@ -5,17 +5,17 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
 
+from crowdcast.cli.progress import Progress
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.schema import INPUTS
 from crowdcast.layout import project_dir
-
-Progress = Callable[[str], None]
 
 # Besides the inputs, these are all the vars that a model's config may read.
 SWITCHES = ("crowdcast_preset", "crowdcast_quality", "crowdcast_alert_test")
@@ -33,20 +33,20 @@ def as_plain_text(value: str) -> str:
     return value.replace("{", "{{ '{' }}")
 
 
-def build(
-    variables: Mapping[str, Any], progress: Progress, selector: str, target: str, scratch: Path
-) -> None:
+def build(variables: Mapping[str, Any], selector: str, target: str, scratch: Path) -> None:
     """All that dbt writes, apart from the results, goes to `scratch`."""
-    progress("starting dbt")
+    progress = Progress()
+    if sys.stderr.isatty():
+        progress.step("starting dbt")
 
     def on_event(event: Any) -> None:
         if event.info.name == "JinjaLogInfo":
-            progress(event.data.msg + "\n")
+            progress.notice(event.data.msg)
         elif event.info.name == "LogStartLine":
             node = event.data.node_info
             if node.resource_type == "model":
                 name = node.node_name.split("__")[-1]
-                progress(f"[{event.data.index}/{event.data.total}] {name}")
+                progress.step(f"[{event.data.index}/{event.data.total}] {name}")
 
     command = ["build", "--exclude-resource-type", "unit_test", "--selector", selector]
     run_dbt(command, variables, target, scratch, on_event)

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+import crowdcast
 from support import BIN, build, build_command, job_log, rows, run, succeed, value, write_csv
 
 
@@ -51,7 +52,9 @@ def test_paths_and_names_stay_text(tmp_path):
 
 def test_jobs_with_no_tasks_yet_still_build(tmp_path):
     (tmp_path / "empty.csv").write_text("job_id,submitted_at\n")
-    con = build(tmp_path, tmp_path / "empty.csv", [{"job_id": "next"}])
+    done = succeed(*build_command(tmp_path, tmp_path / "empty.csv", [{"job_id": "next"}]))
+    assert len(done.stderr.splitlines()) < 5  # it may be a cron mail
+    con = crowdcast.connect(tmp_path / "results.duckdb")
     assert value(con, "select status from jobs") == "planned"
 
 

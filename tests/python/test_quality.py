@@ -264,3 +264,10 @@ def test_neither_row_order_nor_a_job_that_is_set_aside_changes_anything(con, tmp
 def test_labels_alone_make_a_report(con, folder, visit):
     succeed(BIN / "crowdcast", "report", "--db", folder / "results.duckdb")
     assert "ranked" in visit(folder / "results.html").locator("#quality").inner_text()
+
+
+def test_later_labels_do_not_make_a_job_too_large_for_an_earlier_time(tmp_path):
+    label = {"job_id": "growing", "contributor_id": 0, "label": "a"}
+    labels = [label | {"item_id": day, "submitted_at": f"2024-03-0{day}"} for day in range(1, 9)]
+    con = build_labels(tmp_path, labels, max_job_labels=5, as_of="2024-03-03 12:00")
+    assert value(con, "select count(*) from item_labels where job_id = 'growing'") == 3

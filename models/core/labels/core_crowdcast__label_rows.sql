@@ -10,6 +10,7 @@ with given as (
 oversized as (
 
     select job_id from {{ ref('core_crowdcast__given_labels') }}
+    where not coalesce(submitted_at > {{ crowdcast.given_as_of() }}, false)
     group by job_id
     having count(*) > {{ var('crowdcast_max_job_labels') | int }}
 
