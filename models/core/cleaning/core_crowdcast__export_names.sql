@@ -70,7 +70,7 @@ renamings as (
 
     select distinct
         platform,
-        contributor_id,
+        contributor_id as stand_in,
         min(contributor_id) over (partition by platform, task_id, submitted_at) as linked_to
     from exported
     where contributor_id like 'crowdcast-anonymous:%' and task_id is not null
@@ -85,9 +85,9 @@ same_people as (
     from (
         select
             platform,
-            array_agg({{ crowdcast.struct_of({'name': 'contributor_id', 'linked_to': 'linked_to'}) }}) as links
+            array_agg({{ crowdcast.struct_of({'name': 'stand_in', 'linked_to': 'linked_to'}) }}) as links
         from renamings
-        where contributor_id != linked_to
+        where stand_in != linked_to
         group by platform
     ) as by_platform
 
