@@ -178,7 +178,7 @@ def test_the_year_the_month_holidays_and_a_regressor_are_found(ask):
     days = pd.date_range("2021-01-01", "2024-12-31")
     promoted = np.random.default_rng(1).random(len(days)) < 0.1
     is_holiday = days.isin(pd.to_datetime(list(holidays.US(years=range(2021, 2025)))))
-    truth = 1000 * WEEK[days.weekday] * (1 + 0.3 * np.sin(days.day_of_year / 58.1))
+    truth = 1000 * WEEK[days.day_of_week] * (1 + 0.3 * np.sin(days.day_of_year / 58.1))
     truth = np.array(
         truth * np.where(days.day == 1, 2, 1) * np.where(is_holiday, 0.3, 1) * (1 + 0.5 * promoted)
     )
