@@ -9,6 +9,7 @@ import duckdb
 import pytest
 
 from crowdcast import CrowdcastError
+from crowdcast_udfs.quality.marks import Mark, read_marks
 from support import ROOT, build, read, rows, value, write_csv
 
 EXPORTS = ROOT / "tests/exports"
@@ -416,3 +417,10 @@ def test_files_that_are_read_as_one_may_be_named_one_by_one(tmp_path):
         paths.append(tmp_path / f"part-{n}.parquet")
         duckdb.read_json(str(paths[0])).write_parquet(str(paths[-1]))
     assert value(read(*paths), "select count(*) from typed") == 5
+
+
+def test_numbers_keep_their_meaning_in_another_spelling(tmp_path):
+    event = {"scope": "update:job", "timestamp": at(1), "obj_name": "state", "obj_val": "completed"}
+    path = write_csv(tmp_path / "events.csv", [event | {"project_id": 30.0, "job_id": 8.0}])
+    assert rows(read(path), "select job_id, item_id from typed") == [("30", "8")]
+    assert read_marks('[{"start": "0", "end": "3"}]') == [Mark((0,), (3,), "")]
