@@ -48,6 +48,22 @@
 {%- endmacro %}
 
 
+{# Each `name` in `links` with the end of its chain of `linked_to`, by platform. #}
+{% macro followed_links(links, name) -%}
+    select
+        platform,
+        {{ crowdcast.explode('crowdcast_follow_links(links)') }} as link
+    from (
+        select
+            platform,
+            array_agg({{ crowdcast.struct_of({'name': name, 'linked_to': 'linked_to'}) }}) as links
+        from {{ links }}
+        where {{ name }} != linked_to
+        group by platform
+    ) as by_platform
+{%- endmacro %}
+
+
 {# Joins the names that export_names gives to the job and the contributor of `rows`. #}
 {% macro join_export_names(rows) -%}
     left join (select * from {{ ref('core_crowdcast__export_names') }} where is_job) as job_names

@@ -36,17 +36,7 @@ links as (
 
 same_jobs as (
 
-    select
-        platform,
-        {{ crowdcast.explode('crowdcast_follow_links(links)') }} as link
-    from (
-        select
-            platform,
-            array_agg({{ crowdcast.struct_of({'name': 'job_name', 'linked_to': 'linked_to'}) }}) as links
-        from links
-        where job_name != linked_to
-        group by platform
-    ) as by_platform
+    {{ crowdcast.followed_links('links', 'job_name') }}
 
 ),
 
@@ -79,17 +69,7 @@ renamings as (
 
 same_people as (
 
-    select
-        platform,
-        {{ crowdcast.explode('crowdcast_follow_links(links)') }} as link
-    from (
-        select
-            platform,
-            array_agg({{ crowdcast.struct_of({'name': 'stand_in', 'linked_to': 'linked_to'}) }}) as links
-        from renamings
-        where stand_in != linked_to
-        group by platform
-    ) as by_platform
+    {{ crowdcast.followed_links('renamings', 'stand_in') }}
 
 ),
 
