@@ -19,3 +19,13 @@
 {% macro roster_hours() %}
     {{ return([var('crowdcast_history_hours') | int, 1008] | min) }}
 {% endmacro %}
+
+
+{# The chosen models that read a bare series, as a list. #}
+{% macro series_models() %}
+    {% set names = [] %}
+    {% for name in crowdcast.settings().models if name != 'auto' %}
+        {% do names.append(crowdcast.with_order(crowdcast.text_literal(name))) %}
+    {% endfor %}
+    {{ return(crowdcast.list_of(names) if names else none) }}
+{% endmacro %}

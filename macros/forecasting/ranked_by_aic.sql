@@ -9,11 +9,11 @@
             folds.job_id,
             folds.cutoff_hour,
             case when len(regressor_numbers) > 0 then 'sarimax' else 'sarima' end as family,
-            crowdcast_run_model(
+            crowdcast_run_models(
                 folds.y,
-                format('{}({})({})', family, array_to_string(sarima_order, ','), array_to_string(sarima_seasonal_order, ',')),
+                [format('{}({})({})', family, array_to_string(sarima_order, ','), array_to_string(sarima_seasonal_order, ','))],
                 1, 24, 80, list_select(folds.regressors, regressor_numbers)
-            ).fit as fit
+            )[1].run.fit as fit
         from {{ candidates }} as candidates
         inner join {{ folds }} as folds on candidates.metric = folds.metric
     ),

@@ -15,7 +15,7 @@ DAMPED = {"trend": "add", "damped_trend": True, "seasonal": "add"}
 
 
 def run_model(functions, y, model, season=24, regressors=None, horizon=30):
-    query = "select crowdcast_run_model(?, ?, ?, ?, 90, ?)"
+    query = "select crowdcast_run_models(?, [?], ?, ?, 90, ?)[1].run"
     ((run,),) = functions.execute(query, [list(y), model, horizon, season, regressors]).fetchall()
     assert run["fit"]["status"] == "ok"
     return run["fit"], pd.DataFrame(run["steps"])

@@ -72,7 +72,7 @@ def test_sarimax_sees_contributors_from_24_hours_earlier(con):
         from job_hourly where job_id = 'long' and is_complete
         """,
     )
-    query = "select crowdcast_run_model(?, 'sarimax', 24, 24, 80, ?).fit.parameters"
+    query = "select crowdcast_run_models(?, ['sarimax'], 24, 24, 80, ?)[1].run.fit.parameters"
     ((direct,),) = con.execute(query, [y, [[0] * 24 + people]]).fetchall()
     where = "job_id = 'long' and metric = 'tasks' and model = 'sarimax'"
     assert value(con, f"select parameters from model_fits where {where}") == direct
@@ -123,7 +123,7 @@ def test_a_capped_history_is_the_latest_hours_at_every_cutoff(tmp_path):
         con,
         "select list(tasks order by hour_at), list(contributors order by hour_at) from job_hourly",
     )
-    query = "select crowdcast_run_model(?, 'sarimax', 24, 24, 80, ?).fit.sse"
+    query = "select crowdcast_run_models(?, ['sarimax'], 24, 24, 80, ?)[1].run.fit.sse"
     expected = [
         con.execute(
             query, [y[max(cut - 60, 0) : cut], [([0] * 24 + people)[max(cut - 60, 0) : cut + 24]]]

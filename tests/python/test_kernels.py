@@ -12,7 +12,7 @@ from numba import njit
 from scipy.optimize import minimize, rosen
 
 from crowdcast_udfs.kernels.lanes import WIDTH, clear, lane_table, load, spread, store
-from crowdcast_udfs.kernels.optimiser import fold, minimise
+from crowdcast_udfs.kernels.optimiser import Effort, fold, minimise
 from support import ROOT, succeed
 
 
@@ -61,7 +61,7 @@ def objective(points, problem, values):
 
 @njit
 def solve(point, wall, evaluations):
-    return minimise(objective, wall, point, 1e-12, evaluations)
+    return minimise(objective, wall, point, Effort(1.0, 1e-12, 1e-15, evaluations))
 
 
 @pytest.mark.parametrize("size", [2, WIDTH - 1, WIDTH, 2 * WIDTH + 1])

@@ -348,11 +348,11 @@ def master(tmp_path):
 
 
 def fits_by_executor(event_log):
-    """From Spark's own record: the rows that left each executor's calls of crowdcast_run_model."""
+    """From Spark's own record: the rows that left each executor's calls of crowdcast_run_models."""
     counters, fits = set(), Counter()
 
     def note_counters(plan):
-        if "EvalPython" in plan["nodeName"] and "crowdcast_run_model" in plan["simpleString"]:
+        if "EvalPython" in plan["nodeName"] and "crowdcast_run_models" in plan["simpleString"]:
             counters.update(
                 each["accumulatorId"]
                 for each in plan["metrics"]

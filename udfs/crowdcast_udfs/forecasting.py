@@ -1,14 +1,15 @@
-"""Run a model on a window, falling back until the forecast is finite and sane."""
+"""Run models on windows, falling back until each forecast is finite and sane."""
 
-import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.arrays import Floats, Ragged
 from crowdcast_udfs.failures import log_failure
+from crowdcast_udfs.parallel import map_rows
 from crowdcast_udfs.registry import MODELS, parse_model
-from crowdcast_udfs.window import CannotFitError, Forecast, Order, Window
+from crowdcast_udfs.window import CannotFitError, Fit, Forecast, Window
 
 MAX_HORIZON = 2_000
 MAX_SEASON = 366
@@ -24,35 +25,112 @@ class Outcome(NamedTuple):
     status: str
 
 
+class Outcomes(NamedTuple):
+    """Of many forecasts. Their steps are checked and clipped together, which halves a quick model's time."""
+
+    steps: Floats  # the mean, the typical value and the two bounds, of one forecast after another
+    horizons: list[int]
+    fits: list[Fit]
+    fitted_models: list[str]
+    statuses: list[str]
+
+
+class _Attempt(NamedTuple):
+    forecast: Forecast
+    name: str
+    status: str
+
+
 def forecast(model: str, window: Window) -> Outcome:
-    """Bad arguments raise ValueError. No values in the series do."""
+    steps, _, fits, fitted_models, statuses = forecast_all([[model]], [window])
+    return Outcome(Forecast(*steps, fits[0]), fitted_models[0], statuses[0])  # type: ignore[call-arg]
+
+
+@np.errstate(all="ignore")
+def forecast_all(models: Sequence[Sequence[str]], windows: Sequence[Window]) -> Outcomes:
+    """Each window by each of its models. Bad arguments raise ValueError. No values in a series do."""
+    for window in windows:
+        _check_arguments(window)
+    series = Ragged.of([window.y for window in windows])
+    known = np.where(np.isfinite(series.values), series.values, np.nan)
+    is_whole = [
+        n_gaps == 0 and all(np.isfinite(each).all() for each in window.regressors)
+        for n_gaps, window in zip(
+            series.reduce(np.add, np.isnan(known)).tolist(), windows, strict=True
+        )
+    ]
+
+    @np.errstate(all="ignore")
+    def first_attempts(rows: range) -> list[_Attempt]:
+        found = []
+        for row in rows:
+            window = windows[row]._replace(shared={}) if len(models[row]) > 1 else windows[row]
+            for model in models[row]:
+                found.append(_attempt(model, window, is_whole[row]))
+        return found
+
+    def is_heavy(rows: range) -> bool:
+        return any(_is_heavy(model, windows[rows[0]]) for model in models[rows[0]])
+
+    size = len(windows) // 64 + 1
+    chunks = [range(len(windows))[start : start + size] for start in range(0, len(windows), size)]
+    attempts = [each for found in map_rows(first_attempts, chunks, is_heavy) for each in found]
+
+    rows = np.repeat(np.arange(len(windows)), [len(each) for each in models])
+    asked = [model for each in models for model in each]
+    horizons = [windows[row].horizon for row in rows.tolist()]
+    low, high = series.reduce(np.fmin, known)[rows], series.reduce(np.fmax, known)[rows]
+    reach = MAX_REACH * (high - low) * np.maximum(1, horizons / series.lengths[rows])
+    while True:
+        steps = joined_steps([each.forecast for each in attempts])
+        wild = _wild(attempts, steps, horizons, low - reach, high + reach)
+        if not wild:
+            break
+        for run in wild:
+            window, whole = windows[rows[run]], is_whole[rows[run]]
+            attempts[run] = _attempt(asked[run], window, whole, unstable=attempts[run])
+    return Outcomes(
+        _clipped(steps, np.repeat(np.where(low < 0, -LARGEST, 0.0), horizons)),
+        horizons,
+        [each.fit for each, _, _ in attempts],
+        [f"{name}: {each.choice}" if each.choice else name for each, name, _ in attempts],
+        [status for _, _, status in attempts],
+    )
+
+
+def joined_steps(forecasts: Sequence[Sequence[Any]]) -> Floats:
+    return np.array([Ragged.joined([each[part] for each in forecasts]) for part in range(4)])
+
+
+def _is_heavy(model: str, window: Window) -> bool:
+    return len(window.y) >= max(MODELS[parse_model(model)[0]].threaded_from, 2 * window.season)
+
+
+def _attempt(
+    model: str, given: Window, is_whole: bool, unstable: _Attempt | None = None
+) -> _Attempt:
+    """By the first model that can fit: the one asked for, or else its fallbacks in turn."""
     name, order = parse_model(model)
-    _check_arguments(window)
-    given = window
-    window, had_gaps = _prepared(window, order)
+    if order != given.order:
+        given = given._replace(order=order)
+    window, status = (given, "ok") if is_whole else _prepared(given)
     if len(window.y) == 0:
         zeros = np.zeros(window.horizon)
-        return Outcome(Forecast(zeros, zeros, zeros, zeros), "zero", "no_history")
-
-    status = "gaps_filled" if had_gaps else "ok"
-    low, high = _extremes(window.y)
-    reach = MAX_REACH * (high - low) * max(1.0, window.horizon / len(window.y))
-    with np.errstate(all="ignore"):
-        while fallback := MODELS[name].fallback:
-            try:
-                result = MODELS[name].load()(given if MODELS[name].takes_gaps else window)
-                _check_sanity(result, np.inf if MODELS[name].may_leave_range else reach, low, high)
-                break
-            except CannotFitError as reason:
-                status = status if status == "failed" else str(reason)
-            except Exception:
-                log_failure(f"The model {name}")
-                status = "failed"
-            name = fallback
-        else:
-            result = MODELS[name].load()(window)
-    result = _clip(result, 0.0 if low >= 0 else -LARGEST)
-    return Outcome(result, f"{name}: {result.choice}" if result.choice else name, status)
+        return _Attempt(Forecast(zeros, zeros, zeros, zeros), "zero", "no_history")
+    if unstable:
+        name = MODELS[unstable.name].fallback or name
+        status = "failed" if unstable.status == "failed" else "unstable"
+    while fallback := MODELS[name].fallback:
+        try:
+            result = MODELS[name].load()(given if MODELS[name].takes_gaps else window)
+            return _Attempt(result, name, status)
+        except CannotFitError as reason:
+            status = status if status == "failed" else str(reason)
+        except Exception:
+            log_failure(f"The model {name}")
+            status = "failed"
+        name = fallback
+    return _Attempt(MODELS[name].load()(window), name, status)
 
 
 def _check_arguments(window: Window) -> None:
@@ -79,42 +157,31 @@ def fill_gaps(y: Floats) -> Floats:
     return 2 * np.interp(np.arange(known[0], len(y)), known, y[known] / 2)
 
 
-def _prepared(window: Window, order: Order) -> tuple[Window, bool]:
-    if not window.regressors and _is_finite(window.y):
-        return window if order == window.order else window._replace(order=order), False
+def _prepared(window: Window) -> tuple[Window, str]:
     y = fill_gaps(window.y)
     dropped = len(window.y) - len(y)
-    had_gaps = not np.isfinite(window.y[dropped:]).all()
+    status = "ok" if np.isfinite(window.y[dropped:]).all() else "gaps_filled"
     regressors = tuple(np.where(np.isfinite(x), x, 0.0)[dropped:] for x in window.regressors)
-    return window._replace(y=y, regressors=regressors, order=order), had_gaps
+    return window._replace(y=y, regressors=regressors), status
 
 
-def _extremes(values: Floats) -> tuple[float, float]:
-    """NaN if there is one. On short arrays, min() and max() take four times as long."""
-    return values.item(values.argmin()), values.item(values.argmax())
+def _wild(
+    attempts: Sequence[_Attempt], steps: Floats, horizons: list[int], low: Floats, high: Floats
+) -> list[int]:
+    """The attempts that exploded, of those with a model to fall back on."""
+    means = Ragged(steps[0], np.array(horizons, int))
+    is_finite = means.reduce(np.add, ~np.isfinite(steps[3] - steps[2]) | np.isnan(steps[0])) == 0
+    is_near = (low <= means.reduce(np.minimum)) & (means.reduce(np.maximum) <= high)
+    return [
+        run
+        for run in np.flatnonzero(~(is_finite & is_near)).tolist()
+        if (entry := MODELS.get(attempts[run].name))
+        and entry.fallback
+        and not (entry.may_leave_range and is_finite[run])
+    ]
 
 
-def _is_finite(values: Floats) -> bool:
-    return len(values) == 0 or all(map(math.isfinite, _extremes(values)))
-
-
-def _check_sanity(result: Forecast, reach: float, low: float, high: float) -> None:
-    lowest, highest = _extremes(result.mean)
-    if not (
-        low - reach <= lowest
-        and highest <= high + reach
-        and _is_finite(result.upper - result.lower)
-    ):
-        raise CannotFitError("unstable")
-
-
-def _clip(result: Forecast, floor: float) -> Forecast:
+def _clipped(steps: Floats, floor: Floats) -> Floats:
     # fmax and fmin go first, as they also replace the NaN of a bound that overflowed.
-    return Forecast(
-        np.maximum(result.mean, floor),
-        np.maximum(result.typical, floor),
-        np.fmax(result.lower, floor),
-        np.maximum(np.fmin(result.upper, LARGEST), floor),
-        result.fit,
-        result.choice,
-    )
+    steps[2], steps[3] = np.fmax(steps[2], floor), np.fmin(steps[3], LARGEST)
+    return np.maximum(steps, floor)

@@ -1,5 +1,6 @@
 """The forecast models by name. To add one, write its function under `models/` and list it here."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +16,7 @@ class Entry:
     function: str  # imported on first use, so that the baselines never wait for numba
     fallback: str | None
     takes_order: bool = False
-    is_compiled: bool = False  # so threads speed it up
+    threaded_from: float = math.inf  # points: enough time in a kernel to pay for a thread
     may_leave_range: bool = False  # so a forecast far from the series is no sign of an explosion
     takes_gaps: bool = False  # and finds outliers itself
 
@@ -26,9 +27,11 @@ class Entry:
 MODELS = {
     "persistence": Entry("naive:persistence", fallback=None),
     "seasonal_naive": Entry("naive:seasonal_naive", fallback="persistence"),
-    "holt_winters": Entry("holt_winters:holt_winters", fallback="seasonal_naive", is_compiled=True),
-    "sarima": Entry("sarima:sarima", fallback="seasonal_naive", is_compiled=True, takes_order=True),
-    "sarimax": Entry("sarima:sarimax", fallback="sarima", is_compiled=True, takes_order=True),
+    "holt_winters": Entry(
+        "holt_winters:holt_winters", fallback="seasonal_naive", threaded_from=700
+    ),
+    "sarima": Entry("sarima:sarima", fallback="seasonal_naive", threaded_from=0, takes_order=True),
+    "sarimax": Entry("sarima:sarimax", fallback="sarima", threaded_from=0, takes_order=True),
     "auto": Entry("auto:auto", fallback="seasonal_naive", may_leave_range=True, takes_gaps=True),
     "crowd": Entry("crowd:crowd", fallback="holt_winters", may_leave_range=True),
 }

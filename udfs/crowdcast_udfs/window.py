@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +46,7 @@ class Window(NamedTuple):
     n_fitted: int | None = (
         None  # to estimate from the first points only; errors are still given for all
     )
+    shared: dict[Any, Any] | None = None  # what one model of this window leaves for the next
 
 
 class Fit(NamedTuple):
@@ -58,14 +60,6 @@ class Fit(NamedTuple):
     fits: Floats = (
         _nothing()
     )  # from a model that takes gaps, where there is no error to tell them by
-
-    @property
-    def sse(self) -> float | None:
-        return float(self.errors @ self.errors) if len(self.errors) else None
-
-    @property
-    def mae(self) -> float | None:
-        return float(np.abs(self.errors).sum()) / len(self.errors) if len(self.errors) else None
 
     @property
     def aic(self) -> float | None:
@@ -94,8 +88,13 @@ class CannotFitError(Exception):
     """The model does not suit this series. The argument becomes the row's `status`."""
 
 
+@lru_cache
+def _normal_score(level: float) -> float:
+    return NormalDist().inv_cdf(0.5 + level / 200)
+
+
 def normal_forecast(mean: Floats, deviation: Floats, level: float, fit: Fit) -> Forecast:
-    margin = NormalDist().inv_cdf(0.5 + level / 200) * deviation
+    margin = _normal_score(level) * deviation
     return Forecast(mean, mean, mean - margin, mean + margin, fit)
 
 

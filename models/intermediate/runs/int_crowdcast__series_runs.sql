@@ -1,26 +1,44 @@
 {{ config(enabled=crowdcast.has_log(), materialized='ephemeral') }}
 
-with models as (
+{%- set models = crowdcast.series_models() %}
 
-    select {{ crowdcast.explode(crowdcast.list_of(crowdcast.chosen_literals('models'))) }} as model
-
-),
-
-runs as (
+with windows as (
 
     select
         {{ crowdcast.spread() }}
-        windows.purpose,
-        windows.job_id,
-        windows.metric,
-        models.model,
-        windows.hour_at as cutoff_at,
-        windows.cutoff_hour - windows.start_hour as training_hours,
-        windows.y,
-        case when models.model = 'sarimax' then windows.regressors end as regressors
-    from {{ ref('int_crowdcast__window_metrics') }} as windows
-    cross join models
-    where models.model != 'auto'
+        purpose,
+        job_id,
+        metric,
+        hour_at as cutoff_at,
+        cutoff_hour - start_hour as training_hours,
+        y,
+        regressors
+    from {{ ref('int_crowdcast__window_metrics') }}
+    where {{ 'true' if models else 'false' }}
+
+),
+
+-- One call fits all of a window's models, so that SARIMAX starts where SARIMA ended.
+fitted as (
+
+    select
+        purpose,
+        job_id,
+        metric,
+        cutoff_at,
+        training_hours,
+        {% set runs -%}
+            crowdcast_run_models(
+                y,
+                {{ models or crowdcast.list_of(["'persistence'"]) }},
+                case when purpose = 'thesis' then 24 else {{ var('crowdcast_horizon') | int }} end,
+                24,
+                {{ var('crowdcast_level') | int }},
+                regressors
+            )
+        {%- endset -%}
+        {{ crowdcast.explode(runs) }} as found
+    from windows
 
 )
 
@@ -28,15 +46,8 @@ select
     purpose,
     job_id,
     metric,
-    model,
+    split_part((found).model, '(', 1) as model,
     cutoff_at,
     training_hours,
-    crowdcast_run_model(
-        y,
-        {{ crowdcast.with_order('model') }},
-        case when purpose = 'thesis' then 24 else {{ var('crowdcast_horizon') | int }} end,
-        24,
-        {{ var('crowdcast_level') | int }},
-        regressors
-    ) as run
-from runs
+    (found).run as run
+from fitted

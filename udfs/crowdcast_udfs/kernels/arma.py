@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
-from crowdcast_udfs.kernels.compiler import helper, kernel
-from crowdcast_udfs.kernels.lanes import WIDTH, clear, lane_table, load, spread, store
-from crowdcast_udfs.kernels.optimiser import fill_lanes, fold, minimise
+from crowdcast_udfs.kernels.compiler import borrowing, helper, kernel
+from crowdcast_udfs.kernels.lanes import WIDTH, Lanes, clear, lane_table, load, spread, store
+from crowdcast_udfs.kernels.optimiser import Effort, fill_lanes, fold, minimise
 
 Orders = tuple[int, int, int, int, int]  # p, q, seasonal p, seasonal q, season
 
@@ -60,7 +60,7 @@ def _problem(y: Floats, regressors: Floats, orders: Orders, horizon: int) -> Pro
     )
 
 
-@helper
+@borrowing
 def _step_up(coefficients: Floats, first: int, degree: int) -> None:
     """Levinson's step: the coefficient of lag `degree` is a reflection; update those below it."""
     reflection = load(coefficients, first + degree - 1)
@@ -71,7 +71,25 @@ def _step_up(coefficients: Floats, first: int, degree: int) -> None:
         store(coefficients, high_row, high + reflection * low)
 
 
-@helper
+@borrowing
+def _lagged_sum(weights: Floats, n_lags: int, values: Floats, time: int) -> Lanes:
+    """Four running sums, as a single one would wait for each addition."""
+    a = b = c = d = spread(0.0)
+    lag = n_lags
+    while lag > 4:
+        a += load(weights, lag - 1) * load(values, time - lag)
+        b += load(weights, lag - 2) * load(values, time - lag + 1)
+        c += load(weights, lag - 3) * load(values, time - lag + 2)
+        d += load(weights, lag - 4) * load(values, time - lag + 3)
+        lag -= 4
+    total = (a + b) + (c + d)
+    while lag > 0:
+        total += load(weights, lag - 1) * load(values, time - lag)
+        lag -= 1
+    return total
+
+
+@borrowing
 def _constrain(points: Floats, problem: Problem) -> None:
     """Free numbers to stationary and invertible polynomials, through partial correlations."""
     first = 0
@@ -85,7 +103,7 @@ def _constrain(points: Floats, problem: Problem) -> None:
         store(problem.coefficients, row, load(points, row))
 
 
-@helper
+@borrowing
 def _multiply(product: Floats, plain: Floats, seasonal: Floats, season: int) -> None:
     clear(product)
     for block in range(len(seasonal) + 1):
@@ -96,7 +114,7 @@ def _multiply(product: Floats, plain: Floats, seasonal: Floats, season: int) -> 
             store(product, row, load(product, row) + outer * inner)
 
 
-@helper
+@borrowing
 def _ar_covariances(ar: Floats, scratch: Floats, covariances: Floats) -> None:
     """Autocovariances of the pure AR process: Levinson's recursion down, then up again."""
     degree = len(ar) - 1
@@ -115,13 +133,11 @@ def _ar_covariances(ar: Floats, scratch: Floats, covariances: Floats) -> None:
     for order in range(1, len(covariances)):
         if order <= degree:
             _step_up(scratch, 0, order)
-        total = spread(0.0)
-        for lag in range(min(order, degree), 0, -1):
-            total -= load(scratch, lag - 1) * load(covariances, order - lag)
-        store(covariances, order, total)
+        total = _lagged_sum(scratch, min(order, degree), covariances, order)
+        store(covariances, order, 0.0 - total)
 
 
-@helper
+@borrowing
 def _start_generators(problem: Problem) -> None:
     """The process's autocovariances, with and without lag 0, times the AR polynomial."""
     ar, ma, covariances = problem.ar, problem.ma, problem.scratch
@@ -151,7 +167,7 @@ def _start_generators(problem: Problem) -> None:
         store(forward, row, load(backward, row) + at_zero)
 
 
-@helper
+@borrowing
 def _apply_ar(series: Floats, n: int, factor: Floats, spacing: int) -> None:
     for time in range(n - 1, 0, -1):
         total = load(series, time)
@@ -161,7 +177,7 @@ def _apply_ar(series: Floats, n: int, factor: Floats, spacing: int) -> None:
         store(series, time, total)
 
 
-@helper
+@borrowing
 def _prepare(problem: Problem) -> None:
     """From the coefficients: both polynomials, the Schur generators and the AR-filtered series."""
     p, q, seasonal_p, seasonal_q, season = problem.orders
@@ -184,7 +200,7 @@ def _prepare(problem: Problem) -> None:
     _apply_ar(series, n, seasonal_ar, season)
 
 
-@helper
+@borrowing
 def _innovate(problem: Problem, sums: Floats) -> None:
     """Turn the AR-filtered series into innovations, followed by minus its forecasts.
 
@@ -229,7 +245,7 @@ def _innovate(problem: Problem, sums: Floats) -> None:
     store(sums, 0, squares)
 
 
-@helper
+@borrowing
 def _deviance(points: Floats, state: tuple[Problem, Floats], values: Floats) -> None:
     """Minus the log-likelihood per observation, at the best variance and without constants."""
     problem, sums = state
@@ -243,26 +259,14 @@ def _deviance(points: Floats, state: tuple[Problem, Floats], values: Floats) -> 
 
 
 @kernel
-def fit(y: Floats, regressors: Floats, orders: Orders, starts: Floats) -> Floats:
-    """Maximum-likelihood coefficients: the best of one search from each row of `starts`."""
-    problem = _problem(y, regressors, orders, 0)
-    state = (problem, lane_table(3))
-    size = starts.shape[1]
-    best_point, best = np.zeros(size), np.inf
-    for start in range(len(starts)):
-        point = np.zeros(size)
-        for i in range(size):
-            point[i] = starts[start, i]
-        value = minimise(_deviance, state, point, TOLERANCE / len(y), MAX_EVALUATIONS)
-        if value < best:
-            best_point, best = point, value
-
-    points = lane_table(size)
-    fill_lanes(points, best_point, 0)
-    _constrain(points, problem)
-    for i in range(size):
-        best_point[i] = problem.coefficients[i, 0]
-    return best_point
+def search(
+    y: Floats, regressors: Floats, orders: Orders, point: Floats, first_step: float
+) -> float:
+    """Move `point` to a maximum of the likelihood, and return minus its log, without constants."""
+    state = (_problem(y, regressors, orders, 0), lane_table(3))
+    gain = TOLERANCE / len(y)
+    effort = Effort(first_step, gain, 1e-3 * gain, MAX_EVALUATIONS)
+    return len(y) * minimise(_deviance, state, point, effort)
 
 
 @kernel
@@ -270,25 +274,30 @@ def predict(
     y: Floats,
     regressors: Floats,
     orders: Orders,
-    coefficients: Floats,
+    point: Floats,
     differencing: Floats,
-    horizon: int,
-) -> tuple[Floats, float, float, Floats, Floats]:
-    """Innovations, their variance, the log-likelihood, and forecasts of `y` with their variances.
+    path: Floats,
+) -> tuple[Floats, Floats, float, float, Floats]:
+    """Coefficients, innovations, their variance, the log-likelihood, and the forecasts' variances.
 
-    `y` is the differenced series; the variances are those of the series before differencing.
+    `y` is the differenced series. `path` starts with the last values before differencing, one for
+    each of its lags, and the rest of it receives the forecasts.
     """
-    n = len(y)
+    n, lags = len(y), len(differencing) - 1
+    horizon = len(path) - lags
     problem, sums = _problem(y, regressors, orders, horizon), lane_table(3)
-    for row in range(len(coefficients)):
-        store(problem.coefficients, row, spread(coefficients[row]))
+    points, coefficients = lane_table(len(point)), np.zeros(len(point))
+    fill_lanes(points, point, 0)
+    _constrain(points, problem)
+    for row in range(len(point)):
+        coefficients[row] = problem.coefficients[row, 0]
     _prepare(problem)
     _innovate(problem, sums)
     variance = sums[0, 0] / n
     loglik = -0.5 * (n * (np.log(2.0 * np.pi * variance) + 1.0) + sums[1, 0])
 
     ar, first_slope = problem.ar, len(coefficients) - len(regressors)
-    innovations, noise, forecasts = np.zeros(n), np.zeros(n + horizon), np.zeros(horizon)
+    innovations, noise = np.zeros(n), np.zeros(n + horizon)
     for time in range(n + horizon):
         explained = 0.0
         for index in range(len(regressors)):
@@ -299,7 +308,10 @@ def predict(
         noise[time] = -problem.innovations[time, 0]
         for lag in range(1, min(time + 1, len(ar))):
             noise[time] -= ar[lag, 0] * noise[time - lag]
-        forecasts[time - n] = noise[time] + explained
+        place = lags + time - n
+        path[place] = noise[time] + explained
+        for lag in range(1, lags + 1):
+            path[place] -= differencing[lag] * path[place - lag]
 
     full_ar = np.zeros(len(ar) + len(differencing) - 1)
     for i in range(len(ar)):
@@ -313,4 +325,4 @@ def predict(
                 total -= full_ar[lag] * response[ahead - lag]
             response[ahead] = total
             variances[shock + ahead] += variance * total * total
-    return innovations, variance, loglik, forecasts, variances
+    return coefficients, innovations, variance, loglik, variances

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
-from crowdcast_udfs.kernels.compiler import helper, kernel
+from crowdcast_udfs.kernels.compiler import borrowing, helper, kernel
 from crowdcast_udfs.kernels.lanes import WIDTH, Lanes, clear, lane_table, load, spread, store
-from crowdcast_udfs.kernels.optimiser import fill_lanes, fold, minimise
+from crowdcast_udfs.kernels.optimiser import Effort, fill_lanes, fold, minimise
 
 Gains = tuple[
     Lanes, Lanes, Lanes, Lanes
@@ -20,8 +20,8 @@ Signals = tuple[Lanes, Lanes, Lanes]  # a pulse, a ramp and the data
 
 LOWEST_DAMPING, HIGHEST_DAMPING = 0.8, 0.995
 MAX_ECHO = 30.0
-TOLERANCE = 1e-4
-MAX_EVALUATIONS = 60
+EFFORT = Effort(first_step=2.0, small_gain=5e-4, small_promise=2e-4, max_evaluations=60)
+WORTH_A_SEARCH = 0.08  # how far a start's log of the squared errors may be above the best start's
 PULSE, RAMP, DATA, SIGNALS = 0, 1, 2, 3
 ROWS_AT_ONCE = 4
 
@@ -60,7 +60,7 @@ def _as_gains(alpha: Lanes, beta: Lanes, gamma: Lanes, phi: Lanes) -> Gains:
     return alpha + phi * alpha * beta, phi * alpha * beta, gamma, phi
 
 
-@helper
+@borrowing
 def _step_all(
     values: Signals, expected: Signals, trend: Signals, sums: Floats, slot: int, gains: Gains
 ) -> tuple[Signals, Signals, Signals]:
@@ -72,14 +72,14 @@ def _step_all(
     return (pulse[0], ramp[0], data[0]), (pulse[1], ramp[1], data[1]), (pulse[2], ramp[2], data[2])
 
 
-@helper
+@borrowing
 def _store_all(table: Floats, row: int, values: Signals) -> None:
     store(table, row + PULSE, values[0])
     store(table, row + RAMP, values[1])
     store(table, row + DATA, values[2])
 
 
-@helper
+@borrowing
 def _filter(problem: Problem, gains: Gains) -> None:
     """One-step errors of the three signals from zero states, and their cross products."""
     y, season, errors, sums, gram, _ = problem
@@ -102,7 +102,7 @@ def _filter(problem: Problem, gains: Gains) -> None:
     store(gram, size * size - 1, data_data)
 
 
-@helper
+@borrowing
 def _filter_backward(errors: Floats, sums: Floats, gains: Gains) -> None:
     """The transposed filter. It leaves in `sums` each signal's product with each shifted pulse."""
     clear(sums)
@@ -114,7 +114,7 @@ def _filter_backward(errors: Floats, sums: Floats, gains: Gains) -> None:
         slot = (slot or len(sums)) - SIGNALS
 
 
-@helper
+@borrowing
 def _gains(points: Floats, season: int, parameters: Floats) -> Gains:
     """The usual region: beta <= alpha and gamma <= 1 - alpha."""
     alpha = 0.5 + 0.5 * fold(load(points, 0))
@@ -128,7 +128,7 @@ def _gains(points: Floats, season: int, parameters: Floats) -> Gains:
     return _as_gains(alpha, beta, gamma, phi)
 
 
-@helper
+@borrowing
 def _normal_equations(problem: Problem, gains: Gains) -> None:
     """Lower triangle of the cross products of: each initial seasonal, the initial trend, the data.
 
@@ -150,7 +150,7 @@ def _normal_equations(problem: Problem, gains: Gains) -> None:
             store(gram, i * size + j, load(gram, (i - 1) * size + j - 1) - lost)
 
 
-@helper
+@borrowing
 def _eliminate(gram: Floats, size: int) -> None:
     """LDL' in place, with L' above the diagonal. The last pivot is the residual sum of squares.
 
@@ -176,7 +176,7 @@ def _eliminate(gram: Floats, size: int) -> None:
             store(gram, column * size + row, load(gram, row * size + column) * inverse)
 
 
-@helper
+@borrowing
 def _log_sse(points: Floats, problem: Problem, values: Floats) -> None:
     n, season, size = len(problem.y), problem.season, problem.season + 2
     _normal_equations(problem, _gains(points, season, problem.parameters))
@@ -196,23 +196,28 @@ def _fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
     candidates per search, which begins at the best of its group.
     """
     problem, size = _problem(y, season), season + 2
-    values = np.empty(WIDTH)
+    values, lowest = np.empty((len(starts), WIDTH)), np.inf
+    for group in range(len(starts)):
+        _log_sse(starts[group], problem, values[group])
+        for lane in range(WIDTH):
+            lowest = min(lowest, values[group, lane])
     best_point, best = np.zeros(4), np.inf
     for group in range(len(starts)):
-        _log_sse(starts[group], problem, values)
         chosen = 0
         for lane in range(WIDTH):
-            chosen = lane if values[lane] < values[chosen] else chosen
+            chosen = lane if values[group, lane] < values[group, chosen] else chosen
+        if values[group, chosen] > lowest + WORTH_A_SEARCH:
+            continue
         point = np.zeros(4)
         for i in range(4):
             point[i] = starts[group, i, chosen]
-        value = minimise(_log_sse, problem, point, TOLERANCE, MAX_EVALUATIONS)
+        value = minimise(_log_sse, problem, point, EFFORT)
         if value < best:
             best_point, best = point, value
 
     points = lane_table(4)
     fill_lanes(points, best_point, 0)
-    _log_sse(points, problem, values)
+    _log_sse(points, problem, values[0])
     states = np.zeros(season + 1)
     for i in range(season, -1, -1):
         states[i] = problem.gram[i * size + size - 1, 0]
@@ -231,11 +236,12 @@ def _predict(y: Floats, parameters: Floats, states: Floats, horizon: int) -> tup
     n, season = len(y), len(states) - 1
     sums, predictions = np.zeros(season), np.zeros(n + horizon)
     expected = trend = phi * states[season]
+    slot = 0
     for time in range(n + horizon):
-        slot = time % season
         predictions[time] = expected + states[slot] + gamma * sums[slot]
         value = (y[time] if time < n else predictions[time]) - states[slot]
         _, expected, trend, sums[slot] = _step(value, expected, trend, sums[slot], gains)
+        slot = slot + 1 if slot + 1 < season else 0
 
     variances = np.zeros(horizon)
     variance, ramp = 1.0, 0.0

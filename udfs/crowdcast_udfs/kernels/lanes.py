@@ -15,7 +15,7 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from crowdcast_udfs.arrays import Floats
-from crowdcast_udfs.kernels.compiler import helper
+from crowdcast_udfs.kernels.compiler import borrowing, helper
 
 WIDTH = 8
 Lanes: TypeAlias = Any  # exists only inside compiled code
@@ -108,7 +108,7 @@ def lane_table(rows: int) -> Floats:
     return memory[start : start + rows * WIDTH].reshape((rows, WIDTH))
 
 
-@helper
+@borrowing
 def clear(table: Floats) -> None:
     for row in range(len(table)):
         store(table, row, spread(0.0))

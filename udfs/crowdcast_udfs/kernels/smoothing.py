@@ -11,12 +11,12 @@ import numpy as np
 from crowdcast_udfs.arrays import Floats, Integers
 from crowdcast_udfs.kernels.compiler import borrowing, helper, kernel
 from crowdcast_udfs.kernels.lanes import WIDTH, lane_table, load, spread, store
-from crowdcast_udfs.kernels.optimiser import fill_lanes, fold, minimise
+from crowdcast_udfs.kernels.optimiser import Effort, fill_lanes, fold, minimise
 
 # Beta is a share of alpha, and the gammas of 1 - alpha. The last two are initial states.
 PARAMETERS = ("alpha", "beta", "phi", "gamma", "second_gamma", "rho", "level", "trend")
 ALPHA, BETA, PHI, GAMMA, SECOND_GAMMA, RHO, LEVEL, TREND = range(len(PARAMETERS))
-TOLERANCE, MAX_EVALUATIONS = 1e-4, 40
+EFFORT = Effort(first_step=1.0, small_gain=0.0001, small_promise=1e-07, max_evaluations=40)
 
 
 class Problem(NamedTuple):
@@ -113,7 +113,7 @@ def smooth(
             best = lane if values[lane] < values[best] else best
         for place in range(n_free):
             point[place] = points[place, best]
-        minimise(_log_squares, problem, point, TOLERANCE, MAX_EVALUATIONS)
+        minimise(_log_squares, problem, point, EFFORT)
         fill_lanes(points, point, 0)
         _log_squares(points, problem, values)
     found, fixed = np.zeros(len(PARAMETERS)), np.zeros((len(PARAMETERS), 2))

@@ -23,6 +23,13 @@ from crowdcast_udfs.window import (
 # The first AR, first MA and second MA reflections to search from. Differenced counts tend to
 # have an MA root near one, and further optima where AR and MA roots nearly cancel.
 STARTS = ((0.0, 0.0, 0.0), (-0.3, -0.7, 0.0), (0.3, -0.1, -0.6), (0.0, 0.0, 0.5))
+# In log-likelihood. If the first two searches end further apart, the others are worth their time.
+RUGGED = 2.0
+# If regressors gain more, the optimum without them says little about the one with them.
+STRONG_REGRESSORS = 10.0
+NEARBY = 0.25  # the first step from near an optimum
+
+Found = tuple[float, Floats]  # minus the log-likelihood, and where
 
 
 def sarima(window: Window) -> Forecast:
@@ -69,17 +76,38 @@ def _regression_with_sarima_errors(
     if given and not regressors.any():
         raise CannotFitError("no_regressors")
 
-    coefficients = arma.fit(
-        differenced[:n_fitted], regressors, orders, _starts(order, len(given))[:n_starts]
+    fitted = differenced[:n_fitted]
+    shared = {} if window.shared is None else window.shared
+    if (order, n_starts) not in shared:
+        starts = _starts(order, 0)[:n_starts]
+        shared[order, n_starts] = _best(fitted, regressors[:0], orders, starts)
+    deviance, point = shared[order, n_starts]
+    if given:
+        point = np.concatenate([point, np.zeros(len(given))])
+        nearby = arma.search(fitted, regressors, orders, point, NEARBY)
+        if not deviance - nearby < STRONG_REGRESSORS:
+            afresh, other = _best(fitted, regressors, orders, _starts(order, len(given)))
+            point = point if nearby <= afresh else other
+
+    lags = len(differencing) - 1
+    path = np.concatenate([y[len(y) - lags :] / scale, np.zeros(horizon)])
+    coefficients, errors, variance, loglik, variances = arma.predict(
+        differenced, regressors, orders, point, differencing, path
     )
-    errors, variance, loglik, changes, variances = arma.predict(
-        differenced, regressors, orders, coefficients, differencing, horizon
-    )
-    parameters = _named(coefficients, order, scale / units) | {"sigma2": variance * scale * scale}
-    values = np.array(list(parameters.values()))
-    fit = Fit(scale * errors, tuple(parameters), values, loglik - n * math.log(scale), n_estimated)
-    mean = _integrate(y, scale * changes, differencing)
-    return normal_forecast(mean, scale * np.sqrt(variances), window.level, fit)
+    names, signs = _parameters(order, len(given))
+    values = np.append(coefficients * signs, variance * scale * scale)
+    values[len(signs) - len(given) : -1] *= scale / units
+    fit = Fit(scale * errors, names, values, loglik - n * math.log(scale), n_estimated)
+    return normal_forecast(scale * path[lags:], scale * np.sqrt(variances), window.level, fit)
+
+
+def _best(y: Floats, regressors: Floats, orders: arma.Orders, starts: Floats) -> Found:
+    found: list[Found] = []
+    for point in starts.copy():
+        if len(found) == 2 and abs(found[0][0] - found[1][0]) < RUGGED:
+            break
+        found.append((arma.search(y, regressors, orders, point, 1.0), point))
+    return min(found, key=lambda each: each[0])
 
 
 @cache
@@ -90,17 +118,10 @@ def _differencing(order: Order, season: int) -> Floats:
     return polynomial
 
 
-def _integrate(y: Floats, changes: Floats, differencing: Floats) -> Floats:
-    lags = len(differencing) - 1
-    path = np.concatenate([y[len(y) - lags :], changes])
-    weights = differencing[:0:-1].copy()
-    for step in range(len(changes)):
-        path[lags + step] -= weights @ path[step : step + lags]
-    return path[lags:]
-
-
 def _extend(values: Floats, length: int, season: int) -> Floats:
     """Past its known values a regressor repeats its last season."""
+    if len(values) >= length:
+        return values[:length]
     return np.concatenate([values, np.resize(values[-season:], length)])[:length]
 
 
@@ -117,18 +138,15 @@ def _starts(order: Order, n_regressors: int) -> Floats:
     return np.unique(starts, axis=0) if size else starts[:1]
 
 
-def _named(coefficients: Floats, order: Order, slope_units: Floats) -> dict[str, float]:
-    """Textbook signs: AR terms stand on the right-hand side of the equation."""
+@cache
+def _parameters(order: Order, n_regressors: int) -> tuple[tuple[str, ...], Floats]:
+    """Names, and textbook signs: AR terms stand on the right-hand side of the equation."""
     groups = {
         "ar": [-1.0] * order.p,
         "ma": [1.0] * order.q,
         "seasonal_ar": [-1.0] * order.seasonal_p,
         "seasonal_ma": [1.0] * order.seasonal_q,
-        "regressor": slope_units.tolist(),
+        "regressor": [1.0] * n_regressors,
     }
-    values = iter(coefficients.tolist())
-    return {
-        f"{group}_{number}": factor * next(values)
-        for group, factors in groups.items()
-        for number, factor in enumerate(factors, start=1)
-    }
+    names = [f"{group}_{n + 1}" for group, signs in groups.items() for n in range(len(signs))]
+    return (*names, "sigma2"), np.array([sign for signs in groups.values() for sign in signs])

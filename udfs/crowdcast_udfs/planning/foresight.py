@@ -36,7 +36,6 @@ class Scenario(NamedTuple):
 
 
 class Planned(NamedTuple):
-    distribution: Distribution
     order: np.ndarray | None = None  # of the paths, for a live job
     is_affected: bool = False
     head_count: float = math.nan
@@ -71,10 +70,10 @@ def _foresee(pools: Sequence[Pool]) -> list[list[Foresight]]:
         outlooks(
             [each.situation for each in asked],
             [each.question for each in asked],
-            [each.distribution for pool in planned for each in pool],
+            [each for pool in planned for each, _ in pool],
         )
     )
-    return [[(next(found), each) for each in pool] for pool in planned]
+    return [[(next(found), each) for _, each in pool] for pool in planned]
 
 
 def _is_live(member: Member) -> bool:
@@ -82,34 +81,48 @@ def _is_live(member: Member) -> bool:
 
 
 @np.errstate(all="ignore")
-def _safely(pool: Pool, alone: list[Distribution]) -> list[Planned]:
+def _safely(pool: Pool, alone: list[Distribution]) -> list[tuple[Distribution, Planned]]:
     asked = [job for job, member in enumerate(pool.members) if not member.terms.is_companion]
     if len(alone) == 1 and not _is_live(pool.members[0]):
-        return [Planned(alone[0])]
+        return [(alone[0], Planned())]
     try:
+        if len(alone) == 1 and _leaves_nothing_to_plan(pool, alone[0]):
+            terms = pool.members[0].terms
+            return [
+                (alone[0], Planned(joint_order(alone[0], terms), head_count=terms.daily_people))
+            ]
         return _plan(Simulation(Staff(pool, alone)), asked)
     except Exception:
         log_failure("The joint forecast")
         return [
-            Planned(alone[job], joint_order(alone[job], pool.members[job].terms), has_failed=True)
+            (alone[job], Planned(joint_order(alone[job], pool.members[job].terms), has_failed=True))
             for job in asked
         ]
 
 
-def _plan(simulation: Simulation, asked: list[int]) -> list[Planned]:
+def _leaves_nothing_to_plan(pool: Pool, alone: Distribution) -> bool:
+    """An open crowd's job with no deadline, no plan and no job to wait for."""
+    _, question, terms = pool.members[0]
+    is_steered = pool.plans or terms.shares_people or terms.upstream_share_left > 0
+    return alone.team_share == 0 and math.isnan(question.check_until) and not is_steered
+
+
+def _plan(simulation: Simulation, asked: list[int]) -> list[tuple[Distribution, Planned]]:
     staff = simulation.staff
     if not _is_live(staff.pool.members[0]):
-        return [Planned(simulation.distribution(job)) for job in asked]
+        return [(simulation.distribution(job), Planned()) for job in asked]
     advice, scenarios = advise(simulation), _scenarios(simulation)
     return [
-        Planned(
+        (
             simulation.distribution(job),
-            simulation.order(job),
-            simulation.is_affected(job),
-            staff.head_counts[job],
-            _capacity(staff, job),
-            scenarios[job],
-            advice.get(job, Advice(math.nan)),
+            Planned(
+                simulation.order(job),
+                simulation.is_affected(job),
+                staff.head_counts[job],
+                _capacity(staff, job),
+                scenarios[job],
+                advice.get(job, Advice(math.nan)),
+            ),
         )
         for job in asked
     ]

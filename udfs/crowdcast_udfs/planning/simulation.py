@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from crowdcast_udfs.auto.timeline import FUTURE_HOURS
 from crowdcast_udfs.parallel import cores, map_rows
 from crowdcast_udfs.planning.alignment import joint_order
 from crowdcast_udfs.planning.arrays import Ends, Goals, World, scratch
-from crowdcast_udfs.planning.cells import cells_from
+from crowdcast_udfs.planning.cells import Cells, cells_from
 from crowdcast_udfs.planning.flow import work_through
 from crowdcast_udfs.planning.staff import Staff
 from crowdcast_udfs.planning.terms import PlanRow
@@ -38,9 +38,10 @@ class Simulation:
         self.staff = staff
         situation = staff.pool.members[0].situation
         self.cells = cells_from(situation.zone, situation.record.seen_until)
-        self.order = cache(lambda job: joint_order(staff.alone[job], staff.terms[job]))
-        self._finishes_alone = cache(lambda job: staff.alone[job].finishes()[self.order(job)])
-        self.due = cache(self._due)
+        # None of these may refer to the simulation: its paths must be freed with it.
+        order = self.order = cache(lambda job: joint_order(staff.alone[job], staff.terms[job]))
+        self._finishes_alone = cache(lambda job: staff.alone[job].finishes()[order(job)])
+        self.due = cache(partial(_due, staff, self.cells))
 
     @cached_property
     def workforce(self) -> Workforce:
@@ -162,16 +163,6 @@ class Simulation:
         moments = alone.origin + 3600 * np.concatenate(hours)[order]
         return np.where(moments > alone.closes, np.inf, moments)
 
-    def _due(self, job: int, moment: float) -> float:
-        """In cells, of which the last counts by the job's working time in it."""
-        cell, alone = min(self.cells.at(moment), self.cells.size - 1), self.staff.alone[job]
-        start, end = self.cells.edges[cell : cell + 2] + (self.cells.origin - alone.origin) / 3600
-        hours = np.array([start, (moment - alone.origin) / 3600, end])
-        if end - start > 1 and end <= FUTURE_HOURS:
-            passed = np.cumsum(np.append(0, alone.parts[0].clock[: max(int(end), 0)] + 1e-9))
-            hours = np.interp(hours, np.arange(len(passed)), passed)
-        return cell + float(np.clip((hours[1] - hours[0]) / (hours[2] - hours[0] + 1e-300), 0, 1))
-
     def distribution(self, job: int) -> Distribution:
         """As things stand, with its paths in their own order."""
         alone, run = self.staff.alone[job], self.as_is
@@ -191,3 +182,14 @@ class Simulation:
 
     def is_affected(self, job: int) -> bool:
         return bool(self.as_is and self.as_is.ends.is_affected[job].any())
+
+
+def _due(staff: Staff, cells: Cells, job: int, moment: float) -> float:
+    """In cells, of which the last counts by the job's working time in it."""
+    cell, alone = min(cells.at(moment), cells.size - 1), staff.alone[job]
+    start, end = cells.edges[cell : cell + 2] + (cells.origin - alone.origin) / 3600
+    hours = np.array([start, (moment - alone.origin) / 3600, end])
+    if end - start > 1 and end <= FUTURE_HOURS:
+        passed = np.cumsum(np.append(0, alone.parts[0].clock[: max(int(end), 0)] + 1e-9))
+        hours = np.interp(hours, np.arange(len(passed)), passed)
+    return cell + float(np.clip((hours[1] - hours[0]) / (hours[2] - hours[0] + 1e-300), 0, 1))

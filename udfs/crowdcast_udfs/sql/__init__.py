@@ -36,9 +36,9 @@ FUNCTIONS = (
     ),
     SqlFunction(forecasts.crowdcast_fit, ("double[]", "varchar", "bigint"), forecasts.FIT_TYPE),
     SqlFunction(
-        forecasts.crowdcast_run_model,
-        ("double[]", "varchar", "bigint", "bigint", "double", "double[][]"),
-        forecasts.RUN_TYPE,
+        forecasts.crowdcast_run_models,
+        ("double[]", "varchar[]", "bigint", "bigint", "double", "double[][]"),
+        forecasts.RUNS_TYPE,
     ),
     SqlFunction(
         outlooks.crowdcast_foresee,

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crowdcast_udfs.arrays import Floats
+from crowdcast_udfs.arrays import Floats, Ragged
 
 
 def _offsets(lengths: Sequence[int]) -> list[int]:
@@ -57,7 +57,7 @@ def finite(values: Sequence[float | None] | Floats) -> pa.Array:
 
 
 def joined(arrays: Sequence[Floats]) -> pa.Array:
-    return pa.array(np.concatenate([np.empty(0), *arrays]) + 0.0)
+    return pa.array(Ragged.joined(arrays) + 0.0)
 
 
 def struct(fields: Mapping[str, pa.Array]) -> pa.Array:
@@ -72,5 +72,5 @@ def maps(names: Sequence[Sequence[str]], values: Sequence[Floats]) -> pa.Array:
     return pa.MapArray.from_arrays(
         pa.array(_offsets([len(row) for row in names]), pa.int32()),
         pa.array([name for row in names for name in row], pa.string()),
-        finite(np.concatenate([np.empty(0), *values])),
+        finite(Ragged.joined(values)),
     )

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from crowdcast_udfs.forecasting import Outcome, forecast
-from crowdcast_udfs.parallel import map_rows
-from crowdcast_udfs.registry import MODELS, parse_model
+from crowdcast_udfs.arrays import Ragged
+from crowdcast_udfs.forecasting import Outcomes, forecast_all
 from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.window import Window
+from crowdcast_udfs.workers import in_workers
 
 STEPS_TYPE = (
     "struct(horizon integer, forecast double, typical double, lower_bound double,"
@@ -21,6 +22,7 @@ FIT_TYPE = (
     " status varchar, fitted_model varchar, mae double)"
 )
 RUN_TYPE = f"struct(steps {STEPS_TYPE}, fit {FIT_TYPE})"
+RUNS_TYPE = f"struct(model varchar, run {RUN_TYPE})[]"
 
 
 def crowdcast_forecast(
@@ -37,15 +39,16 @@ def crowdcast_fit(y: pa.Array, model: pa.Array, season: pa.Array) -> pa.Array:
     return _fits(run_all(model, [Window(values, 1, period) for values, period in rows]))
 
 
-def crowdcast_run_model(
+@in_workers
+def crowdcast_run_models(
     y: pa.Array,
-    model: pa.Array,
+    models: pa.Array,
     horizon: pa.Array,
     season: pa.Array,
     level: pa.Array,
     regressors: pa.Array,
 ) -> pa.Array:
-    """The forecast and its fit from one run, with every option. The marts call this."""
+    """Each model's forecast and fit, with every option. The marts call this."""
     rows = zip(
         arrow.read_lists(y),
         _given(horizon, "horizon"),
@@ -54,10 +57,13 @@ def crowdcast_run_model(
         arrow.read_nested_lists(regressors),
         strict=True,
     )
-    return runs(run_all(model, [Window(*row) for row in rows]))
+    names = _given(models, "models")
+    found = runs(forecast_all(names, [Window(*row) for row in rows]))
+    fields = {"model": pc.list_flatten(models).cast(pa.string()), "run": found}
+    return arrow.lists(list(map(len, names)), arrow.struct(fields))
 
 
-def runs(outcomes: Sequence[Outcome]) -> pa.Array:
+def runs(outcomes: Outcomes) -> pa.Array:
     return arrow.struct({"steps": steps(outcomes), "fit": _fits(outcomes)})
 
 
@@ -67,46 +73,38 @@ def _given(column: pa.Array, name: str) -> list[Any]:
     return list(column.to_pylist())
 
 
-def run_all(model: pa.Array, windows: Sequence[Window]) -> list[Outcome]:
-    rows = list(zip(_given(model, "model"), windows, strict=True))
-    return map_rows(lambda row: forecast(*row), rows, lambda row: _is_heavy(*row))
+def run_all(model: pa.Array, windows: Sequence[Window]) -> Outcomes:
+    return forecast_all([[name] for name in _given(model, "model")], windows)
 
 
-def _is_heavy(model: str, window: Window) -> bool:
-    """A series of under two seasons mostly falls back to a baseline."""
-    return MODELS[parse_model(model)[0]].is_compiled and len(window.y) >= 2 * window.season
-
-
-def steps(outcomes: Sequence[Outcome]) -> pa.Array:
-    forecasts = [outcome.forecast for outcome in outcomes]
-    lengths = [len(each.mean) for each in forecasts]
+def steps(outcomes: Outcomes) -> pa.Array:
+    lengths = np.array(outcomes.horizons, int)
     row = np.repeat(np.arange(len(lengths)), lengths)
-    first_of_row = np.searchsorted(row, row)
+    first_of_row = (np.cumsum(lengths) - lengths)[row]
+    names = ("forecast", "typical", "lower_bound", "upper_bound")
     fields = {
         "horizon": pa.array(np.arange(len(row)) - first_of_row + 1, pa.int32()),
-        "forecast": arrow.joined([each.mean for each in forecasts]),
-        "typical": arrow.joined([each.typical for each in forecasts]),
-        "lower_bound": arrow.joined([each.lower for each in forecasts]),
-        "upper_bound": arrow.joined([each.upper for each in forecasts]),
-        "fitted_model": pa.array([each.fitted_model for each in outcomes], pa.string()).take(row),
-        "status": pa.array([each.status for each in outcomes], pa.string()).take(row),
+        **dict(zip(names, map(pa.array, outcomes.steps + 0.0), strict=True)),
+        "fitted_model": pa.array(outcomes.fitted_models, pa.string()).take(row),
+        "status": pa.array(outcomes.statuses, pa.string()).take(row),
     }
-    return arrow.lists(lengths, arrow.struct(fields))
+    return arrow.lists(outcomes.horizons, arrow.struct(fields))
 
 
-@np.errstate(over="ignore")
-def _fits(outcomes: Sequence[Outcome]) -> pa.Array:
-    fits = [outcome.forecast.fit for outcome in outcomes]
+@np.errstate(all="ignore")
+def _fits(outcomes: Outcomes) -> pa.Array:
+    fits = outcomes.fits
+    errors = Ragged.of([fit.errors for fit in fits])
     fields = {
-        "sse": arrow.finite([fit.sse for fit in fits]),
+        "sse": arrow.finite(errors.reduce(np.add, errors.values**2)),
         "loglik": arrow.finite([fit.loglik for fit in fits]),
         "aic": arrow.finite([fit.aic for fit in fits]),
         "bic": arrow.finite([fit.bic for fit in fits]),
         "parameters": arrow.maps(
             [fit.parameter_names for fit in fits], [fit.parameter_values for fit in fits]
         ),
-        "status": pa.array([each.status for each in outcomes], pa.string()),
-        "fitted_model": pa.array([each.fitted_model for each in outcomes], pa.string()),
-        "mae": arrow.finite([fit.mae for fit in fits]),
+        "status": pa.array(outcomes.statuses, pa.string()),
+        "fitted_model": pa.array(outcomes.fitted_models, pa.string()),
+        "mae": arrow.finite(errors.reduce(np.add, np.abs(errors.values)) / errors.lengths),
     }
     return arrow.struct(fields)

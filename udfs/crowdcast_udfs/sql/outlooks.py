@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from crowdcast_udfs.auto.timeline import N_DAYS, N_WEEKS
-from crowdcast_udfs.forecasting import Outcome
+from crowdcast_udfs.forecasting import Outcomes, joined_steps
 from crowdcast_udfs.lazy import importing
 from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.sql.forecasts import RUN_TYPE, runs
 from crowdcast_udfs.sql.pools import read_pools
-from crowdcast_udfs.window import Forecast
+from crowdcast_udfs.window import Fit
+from crowdcast_udfs.workers import in_workers
 
 if TYPE_CHECKING:
     from crowdcast_udfs.auto.outlook import Outlook
@@ -40,6 +41,7 @@ OUTLOOKS_TYPE = f"""struct(
 )[]"""
 
 
+@in_workers
 def crowdcast_foresee(members: pa.Array, context: pa.Array) -> pa.Array:
     """For each pool, an outlook for each member that is no companion."""
     with importing:  # numba is slow to load
@@ -129,7 +131,7 @@ def _records(
 
 
 def _metrics(found: Sequence["Outlook"]) -> pa.Array:
-    names, outcomes, totals, lengths = [], [], [], []
+    names, forecasts, has_failed, totals, lengths = [], [], [], [], []
     for each in found:
         metrics = {"tasks": (each.tasks, 1.0), "hours": (each.hours, each.hours_per_task)}
         known = {name: pair for name, pair in metrics.items() if pair[0] and len(each.coming)}
@@ -137,11 +139,18 @@ def _metrics(found: Sequence["Outlook"]) -> pa.Array:
         for name, (hourly, unit) in known.items():
             assert hourly
             names.append(name)
-            how = ("even_pace", "failed") if each.has_failed else ("auto", "ok")
-            outcomes.append(Outcome(Forecast(*hourly), *how))
+            forecasts.append(hourly)
+            has_failed.append(each.has_failed)
             totals.append(
                 unit * np.concatenate([[total[0] for total in each.totals], each.percentiles])
             )
+    outcomes = Outcomes(
+        joined_steps(forecasts),
+        [len(each.mean) for each in forecasts],
+        [Fit()] * len(forecasts),
+        ["even_pace" if each else "auto" for each in has_failed],
+        ["failed" if each else "ok" for each in has_failed],
+    )
     table = np.array(totals).reshape(-1, 102)
     fields = {
         "metric": pa.array(names, pa.string()),
