@@ -1,8 +1,11 @@
 """Share a large batch among processes. Threads cannot help rows that spend half their time in Python."""
 
+import threading
 from collections.abc import Callable
-from functools import wraps
+from concurrent.futures import BrokenExecutor, Executor
+from functools import cache, wraps
 from pkgutil import resolve_name
+from typing import cast
 
 import pyarrow as pa
 
@@ -13,6 +16,7 @@ ROWS_A_PART = 256
 MOST_WORKERS = 8  # each takes about 0.3 GB
 IDLE_SECONDS = 10
 _ONE_CORE = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_starting = threading.Lock()
 
 Function = Callable[..., pa.Array]
 
@@ -25,21 +29,32 @@ def in_workers(function: Function) -> Function:
     def call(*columns: pa.Array) -> pa.Array:
         if len(columns[0]) < MANY_ROWS or cores() == 1:
             return function(*columns)
-        from loky import get_reusable_executor
-
-        workers = get_reusable_executor(
-            min(cores(), MOST_WORKERS), timeout=IDLE_SECONDS, env=_ONE_CORE
-        )
-        # A slice would be sent with all of its column.
-        parts = [
-            workers.submit(
-                _run, name, [pa.concat_arrays([each.slice(start, ROWS_A_PART)]) for each in columns]
-            )
+        with _starting:
+            workers = _workers()
+        parts = [  # a slice would be sent with all of its column
+            [pa.concat_arrays([each.slice(start, ROWS_A_PART)]) for each in columns]
             for start in range(0, len(columns[0]), ROWS_A_PART)
         ]
-        return pa.concat_arrays([part.result() for part in parts])
+        try:
+            return pa.concat_arrays(list(workers.map(_run, [name] * len(parts), parts)))
+        except BrokenExecutor:
+            _workers.cache_clear()
+            raise MemoryError(
+                "A process that fits models was killed, as happens when memory runs out."
+            ) from None
 
     return call
+
+
+@cache
+def _workers() -> Executor:
+    """Unlike the standard library's, these do not run the user's script again as they start."""
+    from loky import ProcessPoolExecutor
+
+    return cast(
+        Executor,
+        ProcessPoolExecutor(min(cores(), MOST_WORKERS), timeout=IDLE_SECONDS, env=_ONE_CORE),
+    )
 
 
 def _run(name: str, columns: list[pa.Array]) -> pa.Array:

@@ -88,6 +88,11 @@ def draw(situations: Sequence[Situation], questions: Sequence[Question]) -> list
     )
 
 
+def kind_of(question: Question) -> tuple[int, float, bool]:
+    """Questions of one kind can be read together."""
+    return question.horizon, question.level, math.isnan(question.today)
+
+
 def batch_size(question: Question) -> int:
     return max(BATCH_HOURS // max(question.horizon, 24), 1)
 
@@ -97,7 +102,7 @@ def _in_batches(
 ) -> list[Result]:
     alike = defaultdict(list)
     for row, question in enumerate(questions):
-        alike[question.horizon, question.level, math.isnan(question.today)].append(row)
+        alike[kind_of(question)].append(row)
     batches = []
     for rows in alike.values():
         size = batch_size(questions[rows[0]])
@@ -199,6 +204,8 @@ def _read(
 
 def _amounts(each: Distribution, horizon: int, starts: Floats) -> Floats:
     """Periods x paths: each hour, all those hours, each day, and each week."""
+    if horizon == 0 and not len(starts):
+        return np.zeros((1, N_PATHS))
     so_far = each.totals(np.concatenate([each.origin + 3600.0 * np.arange(horizon + 1), starts]))
     weeks_start = horizon + N_DAYS + 2
     hours, days, weeks = (

@@ -105,17 +105,19 @@ def effort_by(paths: Paths, times: Floats) -> Floats:
 def tasks_from(efforts: Floats, paths: Paths) -> Floats:
     """Whole tasks, over times x paths. The last task waits for the whole stretch."""
     _, stretches, tails, _, _, _, rounding, left = paths
-    out = np.zeros((efforts.shape[1], len(efforts)))
-    for path in range(len(efforts)):
-        stretch, tail, effort, total = stretches[path], tails[path], 0.0, 0.0
+    out = np.empty((efforts.shape[1], len(efforts)))
+    for row in range(len(out)):
+        for path in range(len(efforts)):
+            out[row, path] = min(np.floor(efforts[path, row] + rounding[path]), left - 1)
+    for path in range(len(efforts) if left < np.inf else 0):
+        stretch, tail, effort, total = stretches[path], tails[path], -1.0, 0.0
         for row in range(len(out)):
             if efforts[path, row] != effort:
-                tasks = effort = efforts[path, row]
+                effort, total = efforts[path, row], out[row, path]
                 if effort >= stretch * left:
                     total = left
-                else:
-                    if stretch > 1 and effort > (1 - tail) * left:
-                        tasks = left * _share_done(effort / left, stretch, tail)
+                elif stretch > 1 and effort > (1 - tail) * left:
+                    tasks = left * _share_done(effort / left, stretch, tail)
                     total = min(np.floor(tasks + rounding[path]), left - 1)
             out[row, path] = total
     return out

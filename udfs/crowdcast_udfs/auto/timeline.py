@@ -41,7 +41,7 @@ def timeline(zone: str, seen_until: float, cutoff: float) -> Timeline:
     )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=512)
 def _future(zone: str, first_hour: int) -> tuple[Integers, Floats]:
     future = _local_hours(zone, first_hour, first_hour + FUTURE_HOURS)
     days = future[HOURLY_STEPS] // 24 + np.arange(1, 1 + NEAR_STEPS - HOURLY_STEPS)

@@ -20,7 +20,7 @@ Orders = tuple[int, int, int, int, int]  # p, q, seasonal p, seasonal q, season
 
 MAX_PARTIAL_CORRELATION = 0.9995
 MAX_VARIANCE = 1e9  # in innovation variances; past it the recursion has too few digits left
-TOLERANCE = 2e-3  # in log-likelihood
+TOLERANCE = 5e-3  # in log-likelihood
 MAX_EVALUATIONS = 150
 
 

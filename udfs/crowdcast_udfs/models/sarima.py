@@ -27,7 +27,7 @@ STARTS = ((0.0, 0.0, 0.0), (-0.3, -0.7, 0.0), (0.3, -0.1, -0.6), (0.0, 0.0, 0.5)
 RUGGED = 2.0
 # If regressors gain more, the optimum without them says little about the one with them.
 STRONG_REGRESSORS = 10.0
-NEARBY = 0.25  # the first step from near an optimum
+AFRESH, NEARBY = 0.5, 0.25  # the first step of a search, and of one from near an optimum
 
 Found = tuple[float, Floats]  # minus the log-likelihood, and where
 
@@ -106,7 +106,7 @@ def _best(y: Floats, regressors: Floats, orders: arma.Orders, starts: Floats) ->
     for point in starts.copy():
         if len(found) == 2 and abs(found[0][0] - found[1][0]) < RUGGED:
             break
-        found.append((arma.search(y, regressors, orders, point, 1.0), point))
+        found.append((arma.search(y, regressors, orders, point, AFRESH), point))
     return min(found, key=lambda each: each[0])
 
 

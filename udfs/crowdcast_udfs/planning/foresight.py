@@ -3,14 +3,22 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from crowdcast_udfs.arrays import Floats
 from crowdcast_udfs.auto.distribution import Distribution
-from crowdcast_udfs.auto.outlook import FINISH_RANKS, Outlook, batch_size, chance_by, draw, outlooks
+from crowdcast_udfs.auto.outlook import (
+    FINISH_RANKS,
+    Outlook,
+    batch_size,
+    chance_by,
+    draw,
+    kind_of,
+    outlooks,
+)
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.parallel import map_rows
 from crowdcast_udfs.planning.advice import Advice, advise
@@ -50,15 +58,19 @@ Foresight = tuple[Outlook, Planned]
 
 def foresee(pools: Sequence[Pool]) -> list[list[Foresight]]:
     """For each member that is no companion. Small pools share a batch."""
-    batches: list[list[Pool]] = []
+    batches: list[list[int]] = []
+    order = sorted(range(len(pools)), key=lambda place: kind_of(pools[place].members[0].question))
     room = 0
-    for pool in pools:
-        if len(pool.members) > room:
+    for place in order:
+        members = pools[place].members
+        if len(members) > room:
             batches.append([])
-            room = batch_size(pool.members[0].question)
-        batches[-1].append(pool)
-        room -= len(pool.members)
-    return [each for batch in map_rows(_foresee, batches) for each in batch]
+            room = batch_size(members[0].question)
+        batches[-1].append(place)
+        room -= len(members)
+    found = map_rows(lambda batch: _foresee([pools[place] for place in batch]), batches)
+    by_place = dict(zip(order, chain.from_iterable(found), strict=True))
+    return [by_place[place] for place in range(len(pools))]
 
 
 def _foresee(pools: Sequence[Pool]) -> list[list[Foresight]]:

@@ -7,6 +7,7 @@ from crowdcast_udfs.auto import effort
 from crowdcast_udfs.auto.fitted import coefficients
 from crowdcast_udfs.failures import log_failure
 from crowdcast_udfs.sql import arrow
+from crowdcast_udfs.workers import in_workers
 
 
 def _struct_type(names: tuple[str, ...], field_type: str) -> str:
@@ -17,6 +18,7 @@ EFFORT_JOBS_TYPE = _struct_type(effort.JOB_FIELDS, "double[]")
 EFFORT_TYPE = _struct_type(effort.Estimate._fields, "double")
 
 
+@in_workers
 def crowdcast_effort(jobs: pa.Array) -> pa.Array:
     fitted = coefficients("effort", effort.FEATURES)
     estimates = []

@@ -98,11 +98,9 @@ def sample(
     # A ramp and not a jump, so that fitting can feel it.
     steepness = 2 / xp.sqrt(1 + lasting**2 + spell**2)
     opening = (steepness * lasting) * noise.lasting + (steepness * spell) * noise.gate_spell
-    opening = xp.clip(
-        opening + steepness * noise.gate_own + (2 * (gate + gate_base[..., None]) + 0.5),
-        0,
-        is_open[..., None],
-    )
+    opening += steepness * noise.gate_own
+    opening += 2 * (gate + gate_base[..., None]) + 0.5
+    opening = xp.minimum(xp.maximum(opening, 0), is_open[..., None])
     log_size = (
         spread(size_lasting - 0.5, 2) * noise.lasting
         + spread(size_spell - 0.5, 1.4) * noise.size_spell
