@@ -25,8 +25,8 @@
         {%- for column in keep %}
         {{ column }},
         {%- endfor %}
-        step.fitted_model,
-        step.status,
+        fitted_model,
+        status,
         cutoff_at,
         {{ crowdcast.add_hours('cutoff_at', 'step.horizon - 1') }} as forecast_at,
         step.horizon,
@@ -35,7 +35,9 @@
         step.lower_bound,
         step.upper_bound
     from (
-        select job_id, metric, model, cutoff_at, {% for column in keep %}{{ column }}, {% endfor %}{{ crowdcast.explode('run.steps') }} as step
+        select
+            job_id, metric, model, cutoff_at, {% for column in keep %}{{ column }}, {% endfor %}
+            run.fit.fitted_model, run.fit.status, {{ crowdcast.explode('run.steps') }} as step
         from {{ runs }}
     ) as steps
 {% endmacro %}

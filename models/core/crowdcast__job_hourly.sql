@@ -59,7 +59,7 @@ accumulated as (
     from spine
     left join {{ ref('core_crowdcast__active_hours') }} as active
         on spine.job_id = active.job_id and spine.hour_at = active.hour_at
-    window so_far as (partition by spine.job_id order by spine.job_hour)
+    window so_far as (partition by spine.job_id order by spine.job_hour rows unbounded preceding)
 
 )
 

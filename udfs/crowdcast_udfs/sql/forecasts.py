@@ -13,15 +13,13 @@ from crowdcast_udfs.sql import arrow
 from crowdcast_udfs.window import Window
 from crowdcast_udfs.workers import in_workers
 
-STEPS_TYPE = (
-    "struct(horizon integer, forecast double, typical double, lower_bound double,"
-    " upper_bound double, fitted_model varchar, status varchar)[]"
-)
+_STEP = "horizon integer, forecast double, typical double, lower_bound double, upper_bound double"
+STEPS_TYPE = f"struct({_STEP}, fitted_model varchar, status varchar)[]"
 FIT_TYPE = (
     "struct(sse double, loglik double, aic double, bic double, parameters map(varchar, double),"
     " status varchar, fitted_model varchar, mae double)"
 )
-RUN_TYPE = f"struct(steps {STEPS_TYPE}, fit {FIT_TYPE})"
+RUN_TYPE = f"struct(steps struct({_STEP})[], fit {FIT_TYPE})"
 RUNS_TYPE = f"struct(model varchar, run {RUN_TYPE})[]"
 
 
@@ -64,7 +62,7 @@ def crowdcast_run_models(
 
 
 def runs(outcomes: Outcomes) -> pa.Array:
-    return arrow.struct({"steps": steps(outcomes), "fit": _fits(outcomes)})
+    return arrow.struct({"steps": steps(outcomes, with_fit=False), "fit": _fits(outcomes)})
 
 
 def _given(column: pa.Array, name: str) -> list[Any]:
@@ -77,7 +75,7 @@ def run_all(model: pa.Array, windows: Sequence[Window]) -> Outcomes:
     return forecast_all([[name] for name in _given(model, "model")], windows)
 
 
-def steps(outcomes: Outcomes) -> pa.Array:
+def steps(outcomes: Outcomes, with_fit: bool = True) -> pa.Array:
     lengths = np.array(outcomes.horizons, int)
     row = np.repeat(np.arange(len(lengths)), lengths)
     first_of_row = (np.cumsum(lengths) - lengths)[row]
@@ -85,9 +83,10 @@ def steps(outcomes: Outcomes) -> pa.Array:
     fields = {
         "horizon": pa.array(np.arange(len(row)) - first_of_row + 1, pa.int32()),
         **dict(zip(names, map(pa.array, outcomes.steps + 0.0), strict=True)),
-        "fitted_model": pa.array(outcomes.fitted_models, pa.string()).take(row),
-        "status": pa.array(outcomes.statuses, pa.string()).take(row),
     }
+    if with_fit:
+        fields["fitted_model"] = pa.array(outcomes.fitted_models, pa.string()).take(row)
+        fields["status"] = pa.array(outcomes.statuses, pa.string()).take(row)
     return arrow.lists(outcomes.horizons, arrow.struct(fields))
 
 
