@@ -6,6 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+Record = dict[str, Any]
+
 
 def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
@@ -22,3 +24,9 @@ def identifier(name: str) -> str:
 
 def one_row(con: DuckDBPyConnection, query: str) -> tuple[Any, ...]:
     return con.execute(query).fetchall()[0]
+
+
+def records(con: DuckDBPyConnection, query: str) -> list[Record]:
+    rows = con.execute(query).fetchall()
+    names = [column[0] for column in con.description or []]
+    return [dict(zip(names, row, strict=True)) for row in rows]

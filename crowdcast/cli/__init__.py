@@ -15,6 +15,7 @@ import yaml
 
 from crowdcast.cli import progress, project, summary
 from crowdcast.errors import CrowdcastError
+from crowdcast.export import FORMATS, TABLES, export
 from crowdcast.inputs.schema import INPUTS
 from crowdcast.publishing.locking import workspace
 
@@ -63,10 +64,29 @@ def _parser() -> argparse.ArgumentParser:
     refresh.set_defaults(command=_build, selector="refresh")
 
     report = commands.add_parser("report", help="write the results as one HTML file")
-    report.add_argument("--db", type=Path, default=Path("crowdcast.duckdb"), metavar="FILE")
+    _add_results_options(report)
     report.add_argument("--out", type=Path, metavar="FILE", help="default: beside the results")
-    report.add_argument("--schema", metavar="NAME", help="if several hold crowdcast's tables")
     report.set_defaults(command=_report)
+
+    exports = commands.add_parser(
+        "export", help="write the main tables as a workbook, CSV or Parquet"
+    )
+    _add_results_options(exports)
+    exports.add_argument(
+        "--out", type=Path, metavar="PATH", help="a file or a folder (default: beside the results)"
+    )
+    exports.add_argument("--format", choices=FORMATS, help="default: that of --out, or else xlsx")
+    exports.add_argument(
+        "--table",
+        nargs="+",
+        action="extend",
+        default=[],
+        choices=TABLES,
+        metavar="NAME",
+        help=f"default: those with rows, of {', '.join(TABLES)}",
+    )
+    exports.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    exports.set_defaults(command=_export)
 
     check = commands.add_parser("check", help="say how a task log would be read, without building")
     check.add_argument("tasks", nargs="+", metavar="PATH")
@@ -86,6 +106,11 @@ def _parser() -> argparse.ArgumentParser:
     pull.add_argument("--timeout", type=int, default=300, metavar="SECONDS", help="for each reply")
     pull.set_defaults(command=_pull)
     return parser
+
+
+def _add_results_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", type=Path, default=Path("crowdcast.duckdb"), metavar="FILE")
+    parser.add_argument("--schema", metavar="NAME", help="if several hold crowdcast's tables")
 
 
 def _add_build_options(build: argparse.ArgumentParser) -> None:
@@ -153,6 +178,18 @@ def _report(arguments: argparse.Namespace) -> None:
     out = arguments.out or arguments.db.with_suffix(".html")
     write_report(arguments.db, out, arguments.schema)
     print(f"The report is in {out}.")
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    out, tables = export(
+        arguments.db,
+        arguments.out,
+        arguments.format,
+        arguments.table,
+        arguments.schema,
+        arguments.overwrite,
+    )
+    print(f"Wrote {', '.join(tables)} to {out}.")
 
 
 def _build(arguments: argparse.Namespace) -> None:

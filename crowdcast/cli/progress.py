@@ -14,9 +14,10 @@ class Progress:
         self._last_line_at = -math.inf
 
     def step(self, text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)
-        elif time.monotonic() - self._last_line_at > SECONDS_BETWEEN_LINES:
+        if (
+            not overwrite_line(text)
+            and time.monotonic() - self._last_line_at > SECONDS_BETWEEN_LINES
+        ):
             self._last_line_at = time.monotonic()
             print(text, file=sys.stderr, flush=True)
 
@@ -26,5 +27,11 @@ class Progress:
 
 
 def clear_line() -> None:
-    if sys.stderr.isatty():
-        Progress().step("")
+    overwrite_line("")
+
+
+def overwrite_line(text: str) -> bool:
+    """Only a terminal can."""
+    if is_terminal := sys.stderr.isatty():
+        print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)
+    return is_terminal

@@ -5,14 +5,13 @@ import hashlib
 import json
 import os
 import re
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
 
-from crowdcast.cli.progress import Progress
+from crowdcast.cli.progress import Progress, overwrite_line
 from crowdcast.errors import CrowdcastError
 from crowdcast.inputs.schema import INPUTS
 from crowdcast.layout import project_dir
@@ -36,8 +35,7 @@ def as_plain_text(value: str) -> str:
 def build(variables: Mapping[str, Any], selector: str, target: str, scratch: Path) -> None:
     """All that dbt writes, apart from the results, goes to `scratch`."""
     progress = Progress()
-    if sys.stderr.isatty():
-        progress.step("starting dbt")
+    overwrite_line("starting dbt")
 
     def on_event(event: Any) -> None:
         if event.info.name == "JinjaLogInfo":

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from duckdb import DuckDBPyConnection
 
+from crowdcast.formatting import DASH, chance, day, finish, finish_range, money, number, percent
 from crowdcast.notebook import open_results
-from crowdcast.sql import literal, one_row
+from crowdcast.sql import Record, literal, one_row, records
+from crowdcast.urgency import ADVICE, JOB_ORDER
 
 MAX_ROWS_SHOWN, MAX_ADVICE_SHOWN = 20, 8
 JOB_TABLES = (
@@ -50,131 +52,161 @@ def summarise(marts: Marts) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-_CHANCE = "if({0} > 0.99, '>99%', printf('%.0f%%', 100 * {0}))"
 _OPEN_JOBS = f"""
     with next_days as (
-        select job_id, arg_min(daily_forecasts, starts_on) as day from daily_forecasts, build_info
+        select job_id, arg_min(daily_forecasts, starts_on) as next_day from daily_forecasts, build_info
         where is_working_day and starts_on > as_of::date group by job_id
     )
-    select
-        job_id,
-        case
-            when status = 'planned' then 'planned'
-            else coalesce(floor(100 * progress)::int || '%', replace(basis, '_', ' '))
-        end,
-        -- Before a weekend or a holiday, the coming hours have little to say.
-        if(
-            status = 'running' and forecast < day.tasks / 2,
-            printf('%,.0f (%,.0f to %,.0f) on ', day.tasks, day.tasks_lower, day.tasks_upper)
-                || strftime(day.starts_on, '%a %b %d'),
-            printf('%,.0f (%,.0f to %,.0f) in %d h', forecast, lower_bound, upper_bound, horizon)
-        ),
-        case
-            when finish_p50 is null and closing_probability is not null then 'closes first'
-            when finish_p50 > cutoff_at + interval 9 years then 'never, as things stand'
-            else strftime(finish_p50, if(finish_p50 < cutoff_at + interval 300 days, '%a %b %d %H:%M', '%b %Y'))
-                || strftime(finish_p10, if(finish_p10 < cutoff_at + interval 300 days, ' (%b %d to ', ' (%b %Y to '))
-                || coalesce(
-                    strftime(finish_p90, if(finish_p90 < cutoff_at + interval 300 days, '%b %d)', '%b %Y)')),
-                    'never)'
-                )
-        end,
-        {_CHANCE.format("deadline_probability")},
-        if(pay_basis = 'per_hour' and hours_basis = 'borrowed', 'about ', '')
-            || printf('%,.0f', cost_to_finish) || coalesce(' ' || currency, ''),
-        count(*) over ()
+    select *, count(*) over () as n_rows
     from job_completion
     left join (select job_id, cost_to_finish, currency, pay_basis, hours_basis from job_costs) using (job_id)
     left join (select * exclude (cutoff_at) from job_outlook where metric = 'tasks') using (job_id)
     left join next_days using (job_id)
-    order by status desc, job_id not in (select job_id from job_alerts), deadline_probability, deadline_at, job_id
-    limit {MAX_ROWS_SHOWN}
+    order by {JOB_ORDER} limit {MAX_ROWS_SHOWN}
 """
 
 
 def _advice(marts: Marts) -> list[str]:
-    """What can be saved comes first, by deadline."""
-    rows = marts.con.execute(f"""
-        select
-            for_job_id || strftime(deadline_at, ' is due %a %b %d, with a chance of ')
-                || {_CHANCE.format("probability_before")} || '. '
-                || string_agg(message, ' ' order by action desc, message)
-                || if(
-                    probability_after > probability_before,
-                    ' That makes it ' || {_CHANCE.format("probability_after")} || '.', ''
-                ),
-            count(*) over ()
-        from staffing_advice group by for_job_id, deadline_at, probability_before, probability_after
-        order by probability_after <= probability_before, deadline_at, for_job_id limit {MAX_ADVICE_SHOWN}
-    """).fetchall()
-    lines = [
-        line
-        for advice, _ in rows
-        for line in textwrap.wrap(
-            printable(advice),
-            110,
-            initial_indent="> ",
-            subsequent_indent="  ",
-            break_on_hyphens=False,
-        )
-    ]
+    now = _as_of(marts)
+    rows = records(
+        marts.con, f"select *, count(*) over () as n_rows from ({ADVICE}) limit {MAX_ADVICE_SHOWN}"
+    )
+    lines = []
+    for row in rows:
+        before, after = row["probability_before"], row["probability_after"]
+        due = f"{row['job_id']} is due {day(row['deadline_at'], now)}, with a chance of {chance(before)}."
+        outcome = f" That makes it {chance(after)}." if after > before else ""
+        lines += _paragraph(">", f"{due} {row['steps']}{outcome}")
     return lines + _more(rows, "staffing_advice")
 
 
 def _scenarios(marts: Marts) -> list[str]:
-    rows = marts.con.execute(f"""
-        select
-            planned.scenario, job_id,
-            if(planned.finish_p50 > as_of + interval 9 years, 'never', strftime(planned.finish_p50, '%a %b %d %Y')),
-            printf('%+.0f', round(planned.days_later) + 0), {_CHANCE.format("planned.deadline_probability")},
-            printf('%,.0f', planned.cost_to_finish) || coalesce(' ' || planned.currency, ''), count(*) over ()
+    now = _as_of(marts)
+    rows = records(
+        marts.con,
+        f"""
+        select planned.*, count(*) over () as n_rows
         from scenario_completion as planned
-        join (from scenario_completion where scenario = 'as_is') as as_is using (job_id), build_info
+        join (from scenario_completion where scenario = 'as_is') as as_is using (job_id)
         where planned.finish_p50 is distinct from as_is.finish_p50
         order by planned.scenario, planned.days_later, job_id limit {MAX_ROWS_SHOWN}
-    """).fetchall()
+    """,
+    )
+    cells = [
+        (
+            row["scenario"],
+            row["job_id"],
+            finish(row["finish_p50"], now),
+            None if row["days_later"] is None else f"{round(row['days_later']):+}",
+            chance(row["deadline_probability"]),
+            money(row["cost_to_finish"], row["currency"]),
+        )
+        for row in rows
+    ]
     header = ("scenario", "job", "finish", "days", "on time", "cost left")
-    lines = _table(header, [row[:-1] for row in rows]) if rows else []
     faults = marts.query(f"""
         select message, count(*) over () from rejected_plans order by source_name, row_in_source limit {MAX_ROWS_SHOWN}
     """)
     return [
-        *lines,
+        *(_table(header, cells) if rows else []),
         *_more(rows, "scenario_completion"),
         *(printable(f"! {message}") for message, _ in faults),
-        *_more(faults, "rejected_plans"),
+        *_more([{"n_rows": n_rows} for _, n_rows in faults], "rejected_plans"),
     ]
 
 
 def _open_jobs(marts: Marts) -> list[str]:
-    """Those with alerts come first, then those least likely to meet their deadline."""
-    rows = marts.con.execute(_OPEN_JOBS).fetchall()
+    rows, now = records(marts.con, _OPEN_JOBS), _as_of(marts)
     if not rows:
         return ["No job is running, so there are no live forecasts. --as-of shows an earlier day."]
-    header = (
-        "job",
-        "done",
-        "tasks to come",
-        f"finish, {_setting(marts.con, 'timezone')}",
-        "on time",
-        "cost left",
+    zone = _setting(marts.con, "timezone")
+    header = ("job", "done", "tasks to come", f"finish, {zone}", "on time", "cost left")
+    cells = [
+        (
+            job["job_id"],
+            _done(job),
+            _coming(job, now),
+            _finish(job, now),
+            chance(job["deadline_probability"]),
+            _cost(job),
+        )
+        for job in rows
+    ]
+    return _table(header, cells) + _more(rows, "job_completion")
+
+
+def _done(job: Record) -> str:
+    if job["status"] == "planned":
+        return "planned"
+    return (
+        str(job["basis"]).replace("_", " ") if job["progress"] is None else percent(job["progress"])
     )
-    return _table(header, [row[:-1] for row in rows]) + _more(rows, "job_completion")
+
+
+def _coming(job: Record, now: datetime) -> str | None:
+    """Before a weekend or a holiday, the coming hours have little to say."""
+    if job["forecast"] is None:
+        return None
+    if (later := job["next_day"]) and job["forecast"] < later["tasks"] / 2:
+        amounts = later["tasks"], later["tasks_lower"], later["tasks_upper"]
+        when = f"on {day(later['starts_on'], now)}"
+    else:
+        amounts, when = (
+            (job["forecast"], job["lower_bound"], job["upper_bound"]),
+            f"in {job['horizon']} h",
+        )
+    return "{} ({} to {}) {}".format(*map(number, amounts), when)
+
+
+def _finish(job: Record, now: datetime) -> str | None:
+    if job["finish_p50"] is None:
+        return None if job["closing_probability"] is None else "closes first"
+    between = finish_range(job["finish_p10"], job["finish_p90"], now)
+    return finish(job["finish_p50"], now) + (f" ({between})" if between else "")
+
+
+def _cost(job: Record) -> str:
+    is_rough = job["cost_to_finish"] and (job["pay_basis"], job["hours_basis"]) == (
+        "per_hour",
+        "borrowed",
+    )
+    return ("about " if is_rough else "") + money(job["cost_to_finish"], job["currency"])
 
 
 def _alerts(marts: Marts) -> list[str]:
-    """The jobs whose deadline is in most danger come first."""
-    rows = marts.con.execute(f"""
-        select job_id, message, count(*) over () from job_alerts left join job_completion using (job_id)
-        order by if(deadline_probability < 0.5, deadline_at, null), job_id, alert limit {MAX_ROWS_SHOWN}
-    """).fetchall()
-    lines = [printable(f"! {job_id}: {message}") for job_id, message, _ in rows]
+    """The action for a deadline is the advice, which is printed above."""
+    rows = records(
+        marts.con,
+        f"""
+        select
+            job_id, count(*) over () as n_rows,
+            if(alert = 'deadline_at_risk' and job_id in (select for_job_id from staffing_advice), finding, message)
+                as text
+        from job_alerts left join job_completion using (job_id)
+        order by {JOB_ORDER}, alert limit {MAX_ROWS_SHOWN}
+    """,
+    )
+    lines = [line for row in rows for line in _paragraph("!", f"{row['job_id']}: {row['text']}")]
     return lines + _more(rows, "job_alerts")
 
 
-def _more(rows: Sequence[tuple[Any, ...]], table: str) -> list[str]:
-    hidden = rows[0][-1] - len(rows) if rows else 0
+def _paragraph(mark: str, text: str) -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        110,
+        initial_indent=f"{mark} ",
+        subsequent_indent="  ",
+        break_on_hyphens=False,
+    )
+
+
+def _more(rows: Sequence[Record], table: str) -> list[str]:
+    hidden = rows[0]["n_rows"] - len(rows) if rows else 0
     return [f"... and {hidden:,} more in {table}."] if hidden else []
+
+
+def _as_of(marts: Marts) -> datetime:
+    return cast(datetime, one_row(marts.con, "select as_of from build_info")[0])
 
 
 def _setting(con: DuckDBPyConnection, name: str) -> str:
@@ -182,7 +214,7 @@ def _setting(con: DuckDBPyConnection, name: str) -> str:
 
 
 def _inputs(marts: Marts) -> list[str]:
-    (as_of,) = one_row(marts.con, "select as_of from build_info")
+    as_of = _as_of(marts)
     ((n_used, n_rejected, n_unread, n_rejected_jobs),) = marts.query("""
         select (select count(*) from tasks), (select count(*) from rejected_tasks),
             (select count(unread_values) from tasks) + (select count(unread_values) from jobs),
@@ -232,7 +264,7 @@ def _contests(marts: Marts) -> list[str]:
     ((n_open, n_at_risk, n_rejected),) = marts.query(
         "select count(*), count(alert), (select count(*) from rejected_contest_rows) from challenge_outlook",
     )
-    (as_of,) = one_row(marts.con, "select as_of from build_info")
+    as_of = _as_of(marts)
     when = "" if "tasks" in marts.built else f" as of {as_of:%Y-%m-%d %H:%M %Z}"
     lines = [f"Challenges open{when}: {n_open:,}; at risk of no submission: {n_at_risk:,}."]
     if n_rejected:
@@ -297,6 +329,9 @@ def printable(text: str) -> str:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
-    cells = [[printable(str(cell or "-")) for cell in row] for row in (header, *rows)]
+    cells = [
+        [printable("-" if cell in (None, DASH) else str(cell)) for cell in row]
+        for row in (header, *rows)
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

@@ -12,7 +12,7 @@ from duckdb.func import ARROW, SPECIAL
 from crowdcast.errors import CrowdcastError
 from crowdcast.notebook.table_macros import table_macros
 from crowdcast.publishing.locking import attach_results, database_name
-from crowdcast.sql import identifier, literal
+from crowdcast.sql import identifier, literal, one_row
 
 
 def connect(
@@ -46,6 +46,16 @@ def open_results(
     ]
     search_path = ",".join(dict.fromkeys(["memory.main", *places]))
     con.execute(f"set search_path = {literal(search_path)}; set timezone = 'UTC'")
+    return con
+
+
+def open_marts(path: Path, schema: str | None = None) -> duckdb.DuckDBPyConnection:
+    """For what is shown to people, with times in the build's zone."""
+    con = open_results(path.expanduser(), schema)
+    if ("build_info",) not in con.execute("show tables").fetchall():
+        raise CrowdcastError(f"{path} has none of crowdcast's tables. Build them first.")
+    (zone,) = one_row(con, "select vars ->> 'timezone' from build_info")
+    con.execute(f"set timezone = {literal(zone)}")
     return con
 
 

@@ -6,22 +6,31 @@ from pathlib import Path
 import jinja2
 from plotly.offline import get_plotlyjs
 
+from crowdcast import formatting
 from crowdcast.errors import CrowdcastError
-from crowdcast.notebook import open_results
+from crowdcast.notebook import open_marts
 from crowdcast.publishing.access import private_folder, put_in_place
-from crowdcast.report import formatting
 from crowdcast.report.content import gather
 
 _START_OF_A_REPORT = re.compile(rb"<!doctype html>.*<title>crowdcast, ", re.DOTALL)
+_FILTERS = (
+    "number",
+    "counted",
+    "money",
+    "percent",
+    "chance",
+    "day",
+    "moment",
+    "finish",
+    "finish_range",
+)
 
 
 def write_report(db: Path, out: Path, schema: str | None = None) -> None:
     out = out.expanduser()
     if out.resolve() == db.resolve():
         raise CrowdcastError(f"--out names the results file, {db}. Give an .html file.")
-    with open_results(db, schema) as con:
-        if ("build_info",) not in con.execute("show tables").fetchall():
-            raise CrowdcastError(f"{db} has none of crowdcast's tables. Build them first.")
+    with open_marts(db, schema) as con:
         content = gather(con)
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("crowdcast.report"),
@@ -30,7 +39,8 @@ def write_report(db: Path, out: Path, schema: str | None = None) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= formatting.FILTERS
+    pages.filters |= {name: getattr(formatting, name) for name in _FILTERS}
+    pages.filters["zip"] = zip
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = pages.get_template("report.html").render(content, plotly=get_plotlyjs())
     try:

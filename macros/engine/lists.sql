@@ -130,3 +130,9 @@
 {% macro spark__with_zeros_after(list, count) -%}
     concat({{ list }}, array_repeat(0e0, cast({{ count }} as integer)))
 {%- endmacro %}
+
+
+{# An aggregate: the group's sentences, one after another. #}
+{% macro paragraph(sentence, order) -%}
+    {{ 'array_to_string' if crowdcast.on_duckdb() else 'array_join' }}({{ crowdcast.ordered_list(sentence, order, type=none) }}, ' ')
+{%- endmacro %}

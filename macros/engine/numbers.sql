@@ -26,6 +26,16 @@
 {%- endmacro %}
 
 
+{# Nothing that is yet to happen is certain. #}
+{% macro shown_chance(chance) -%}
+    case
+        when {{ chance }} < 0.01 then '<1%'
+        when {{ chance }} > 0.99 then '>99%'
+        else concat({{ crowdcast.shown('100 * ' ~ chance) }}, '%')
+    end
+{%- endmacro %}
+
+
 {# Aggregates: n_pairs, Pearson's correlation, and the reason where there is none. #}
 {% macro correlation(first, second) -%}
     {%- set n = 'count(' ~ first ~ ' + ' ~ second ~ ')' -%}

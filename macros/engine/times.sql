@@ -65,6 +65,20 @@
 {%- endmacro %}
 
 
+{# The local day as text, for a sentence: Tue 25 Mar 2025. #}
+{% macro shown_day(time) -%}
+    {{ adapter.dispatch('shown_day', 'crowdcast')(crowdcast.local_date(time)) }}
+{%- endmacro %}
+
+{% macro default__shown_day(day) -%}
+    strftime({{ day }}, '%a %-d %b %Y')
+{%- endmacro %}
+
+{% macro spark__shown_day(day) -%}
+    date_format({{ day }}, 'E d MMM yyyy')
+{%- endmacro %}
+
+
 {# Days since 1970. #}
 {% macro day_number(day) -%}
     cast({{ day }} - date '1970-01-01' as integer)

@@ -25,7 +25,8 @@
 {%- endmacro %}
 
 
-{# A status or an undated submission says what is true today, so a build that looks back ignores it. #}
+{# A status or an undated submission says what is true today, so a build that looks back an hour or more ignores it. #}
 {% macro is_known_today(condition) -%}
-    {{ '(' ~ condition ~ ')' if crowdcast.settings().as_of in (none, run_started_at) else 'false' }}
+    {%- set as_of = crowdcast.settings().as_of or run_started_at -%}
+    {{ '(' ~ condition ~ ')' if not execute or run_started_at.timestamp() - as_of.timestamp() < 3600 else 'false' }}
 {%- endmacro %}

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -169,7 +171,9 @@ def test_a_short_history_with_newcomers_bare_dates_and_a_cancelled_challenge(tmp
         value(con, "select p_no_submission from challenge_outlook where challenge_id = 'empty'")
         == 1
     )
-    assert "100%" in value(con, "select alert from challenge_outlook where challenge_id = 'empty'")
+    assert "is >99%. Invite" in value(
+        con, "select alert from challenge_outlook where challenge_id = 'empty'"
+    )
     assert rows(con, "select reason, challenge_id from rejected_contest_rows order by all") == [
         ("ends_before_it_starts", "backwards"),
         ("unknown_challenge", "unheard of"),
@@ -189,6 +193,10 @@ def test_mistyped_and_partial_rows_do_not_mislead(tmp_path):
         old,first,2024-01-21,2024-01-29,yes,1
         old,unplaced,2024-01-21,2024-01-29,yes,
         old,late,2024-01-21,2024-02-04,no,
+        old,mistyped,2024-01-21,2204-01-29,,
+        old,placeholder,2024-01-21,1970-01-01,,
+        old,twice,2024-01-21,,,
+        old,twice,2024-01-28,2024-01-29,,
         open,undated,1970-01-01,,yes,
         open,waiting,2024-02-10,,,
         open,waiting,2204-02-10,,yes,""")
@@ -200,12 +208,37 @@ def test_mistyped_and_partial_rows_do_not_mislead(tmp_path):
     ]
     assert value(con, "select contributor_id from participation_predictions") == "waiting"
     outcomes = dict(rows(con, "select contributor_id, actual from participation_backtests"))
-    assert outcomes == {"first": "winner", "unplaced": "submitter", "late": "quitter"}
+    assert outcomes == {
+        "first": "winner",
+        "unplaced": "submitter",
+        "late": "quitter",
+        "mistyped": "submitter",
+        "placeholder": "quitter",
+        "twice": "submitter",
+    }
     assert rows(
         con, "select challenge_id, reason, unread_values from rejected_contest_rows order by all"
     ) == [
+        ("old", "duplicate", None),
+        ("old", "used_without_a_value", "submitted_at: 1970-01-01 00:00:00+00"),
+        ("old", "used_without_a_value", "submitted_at: 2204-01-29 00:00:00+00"),
         ("open", "future_time", None),
         ("open", "missing_time", None),
         ("open", "used_without_a_value", "prize: TBD"),
         ("typo", "future_time", None),
     ]
+
+
+def test_an_as_of_time_that_is_now_knows_what_is_cancelled(tmp_path):
+    now = datetime.now(UTC).replace(microsecond=0)
+    span = {"registration_start_at": now - timedelta(5), "submission_end_at": now + timedelta(5)}
+    challenges = [
+        {"challenge_id": status, "status": status, **span} for status in ("Active", "Cancelled")
+    ]
+    people = [{"challenge_id": each["challenge_id"], "contributor_id": "a"} for each in challenges]
+    files = {
+        "challenges": write_csv(tmp_path / "challenges.csv", challenges),
+        "participations": write_csv(tmp_path / "participations.csv", people),
+    }
+    con = build_contests(tmp_path, files, "--as-of", now, contest_models="auto")
+    assert value(con, "select challenge_id from challenge_outlook") == "Active"

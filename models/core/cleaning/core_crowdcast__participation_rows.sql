@@ -1,28 +1,40 @@
 {{ config(enabled=crowdcast.has_contests()) }}
 
-with joined as (
+-- A wrong date on a submission must not undo its registration, which earlier days knew of.
+with given as (
 
     select
-        given.* exclude (submitted, registered_at),
-        case when given.registered_at >= {{ crowdcast.earliest_time() }} then given.registered_at end
-            as registered_at,
+        * exclude (registered_at, submitted_at, unread_values),
+        case when registered_at >= {{ crowdcast.earliest_time() }} then registered_at end as registered_at,
+        submitted_at between {{ crowdcast.earliest_time() }} and {{ crowdcast.latest_time() }} as is_dated,
+        case when is_dated then submitted_at end as submitted_at,
+        coalesce(submitted_at >= {{ crowdcast.earliest_time() }}, false) as claims_a_time,
+        nullif(concat_ws(
+            '; ', unread_values, case when not is_dated then 'submitted_at: ' || submitted_at end
+        ), '') as unread_values
+    from {{ ref('stg_crowdcast__participations') }}
+
+),
+
+joined as (
+
+    select
+        given.* exclude (submitted),
         challenges.registration_start_at,
         challenges.submission_end_at,
         challenges.challenge_type,
         challenges.prize,
         coalesce(given.submitted = 1 or given.won = 1, false)
         or coalesce(given.submitted_at <= challenges.submission_end_at, false)
-        or (given.submitted is null and given.submitted_at is not null)
+        or (given.submitted is null and given.claims_a_time)
         or (given.submitted is null and coalesce(given.score, given.placement) is not null) as submitted,
         case
             when given.row_fault is not null then 'malformed_row'
             when given.contributor_id is null then 'missing_contributor_id'
             when challenges.challenge_id is null then 'unknown_challenge'
-            when given.submitted_at < {{ crowdcast.earliest_time() }} then 'impossible_time'
-            when greatest(given.registered_at, given.submitted_at) > {{ crowdcast.latest_time() }}
-                then 'future_time'
+            when given.registered_at > {{ crowdcast.latest_time() }} then 'future_time'
         end as fault
-    from {{ ref('stg_crowdcast__participations') }} as given
+    from given
     left join {{ ref('core_crowdcast__challenges') }} as challenges
         on given.challenge_id = challenges.challenge_id and challenges.rejection is null
 
@@ -36,7 +48,9 @@ select
     challenge_type,
     prize,
     submission_end_at,
-    least(coalesce(registered_at, registration_start_at), submission_end_at) as registered_at,
+    least(submission_end_at, coalesce(
+        min(registered_at) over (partition by challenge_id, contributor_id, fault), registration_start_at
+    )) as registered_at,
     case when submitted then least(submitted_at, submission_end_at) end as submitted_at,
     submitted and submitted_at is null as is_undated_submission,
     greatest(

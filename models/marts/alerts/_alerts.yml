@@ -11,4 +11,6 @@ models:
           stalled, slower_than_forecast, deadline_at_risk, closes_unfinished, past_target,
           dependent_on_one_contributor, implausibly_fast, pay_below_wage, over_budget,
           mixed_currencies, dependency_refused or model_failed.
-      - {name: message, description: A sentence that says why.}
+      - {name: message, description: The finding and the action together.}
+      - {name: finding, description: What is wrong.}
+      - {name: action, description: What to do about it.}

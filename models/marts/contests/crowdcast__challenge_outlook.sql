@@ -61,8 +61,10 @@ select
     case
         when p_no_submission >= 0.5 and days_left >= 1 and days_open >= least(2, days_left)
             then concat(
-                'Among those registered so far, there is a ', {{ crowdcast.shown('100 * p_no_submission') }},
-                '% chance of no submission in the ', {{ crowdcast.shown('days_left', 1) }}, ' days left.'
+                'Among those registered so far, the chance of no submission in the ',
+                {{ crowdcast.shown('days_left', 1) }}, ' days left is ',
+                {{ crowdcast.shown_chance('p_no_submission') }},
+                '. Invite more people, raise the prize or allow more time.'
             )
     end as alert
 from outlook

@@ -92,10 +92,10 @@ select
         case
             when achievable_at is not null
                 then concat(
-                    ' As things stand, ', cast({{ crowdcast.local_date('achievable_at') }} as string),
-                    ' can be met with an 80% chance.'
+                    ' Move the deadline to the end of ', {{ crowdcast.shown_day('achievable_at') }},
+                    ', which has an 80% chance, or lower the target.'
                 )
-            else ' As things stand, no date is safe.'
+            else ' As things stand, no date is safe: restart the work, or close the job.'
         end
     ) as message
 from at_risk
