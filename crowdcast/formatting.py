@@ -34,6 +34,10 @@ def chance(probability: float | None) -> str:
     return percent(None if probability is None else min(max(probability, 0.001), 0.999))
 
 
+def on_time(probability: float | None, deadline: datetime | None, now: datetime) -> str:
+    return "overdue" if probability == 0 and deadline and deadline <= now else chance(probability)
+
+
 def day(when: date | None, now: date | None = None) -> str:
     """The year is left out where it is that of `now`."""
     if when is None:

@@ -9,7 +9,7 @@ JOB_ORDER = """
         when job_id in (select for_job_id from staffing_advice) then 2
         else 3
     end,
-    status = 'planned', deadline_at, finish_p50, job_id
+    status = 'planned', deadline_at, deadline_probability, finish_p50, job_id
 """
 
 # One row a job. What can be saved comes first, by deadline.

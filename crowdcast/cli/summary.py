@@ -9,7 +9,17 @@ from typing import Any, cast
 
 from duckdb import DuckDBPyConnection
 
-from crowdcast.formatting import DASH, chance, day, finish, finish_range, money, number, percent
+from crowdcast.formatting import (
+    DASH,
+    chance,
+    day,
+    finish,
+    finish_range,
+    money,
+    number,
+    on_time,
+    percent,
+)
 from crowdcast.notebook import open_results
 from crowdcast.sql import Record, literal, one_row, records
 from crowdcast.urgency import ADVICE, JOB_ORDER
@@ -75,6 +85,8 @@ def _advice(marts: Marts) -> list[str]:
     for row in rows:
         before, after = row["probability_before"], row["probability_after"]
         due = f"{row['job_id']} is due {day(row['deadline_at'], now)}, with a chance of {chance(before)}."
+        if row["deadline_at"] <= now:
+            due = f"{row['job_id']} was due {day(row['deadline_at'], now)}."
         outcome = f" That makes it {chance(after)}." if after > before else ""
         lines += _paragraph(">", f"{due} {row['steps']}{outcome}")
     return lines + _more(rows, "staffing_advice")
@@ -98,7 +110,7 @@ def _scenarios(marts: Marts) -> list[str]:
             row["job_id"],
             finish(row["finish_p50"], now),
             None if row["days_later"] is None else f"{round(row['days_later']):+}",
-            chance(row["deadline_probability"]),
+            on_time(row["deadline_probability"], row["deadline_at"], now),
             money(row["cost_to_finish"], row["currency"]),
         )
         for row in rows
@@ -127,7 +139,7 @@ def _open_jobs(marts: Marts) -> list[str]:
             _done(job),
             _coming(job, now),
             _finish(job, now),
-            chance(job["deadline_probability"]),
+            on_time(job["deadline_probability"], job["deadline_at"], now),
             _cost(job),
         )
         for job in rows

@@ -26,7 +26,7 @@ def write_csv(con: DuckDBPyConnection, query: str, file: BinaryIO) -> None:
         elif kind.startswith("TIMESTAMP"):
             column = f"strftime({column}, '%Y-%m-%d %H:%M:%S%z')"
         columns.append(f"{column} as {identifier(name)}")
-    batches = con.execute(f"select {', '.join(columns)} from ({query})").to_arrow_reader()
+    batches = con.sql(f"select {', '.join(columns)} from ({query})").to_arrow_reader()
     file.write(codecs.BOM_UTF8)  # without it, Excel guesses a code page
     with pyarrow.csv.CSVWriter(file, batches.schema) as writer:
         for batch in batches:

@@ -19,6 +19,7 @@ _FILTERS = (
     "money",
     "percent",
     "chance",
+    "on_time",
     "day",
     "moment",
     "finish",

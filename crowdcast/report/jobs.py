@@ -80,7 +80,7 @@ _CHARTS = f"""
         select job_id, list([
             minutes(starts_on), round_even(tasks, 0), tasks_lower, tasks_upper, is_off::int
         ] order by starts_on) as coming_days
-        from coming_days group by job_id
+        from coming_days where place < {MAX_JOBS} group by job_id
     )
     select to_json({{
         hours: hours, nHours: n_hours, days: days, nDays: n_days, burnUp: burn_up,
@@ -95,12 +95,12 @@ _CHARTS = f"""
     where place < {MAX_JOBS} order by place
 """
 
-# Before a planned job starts, no day is a day off.
-_COMING_DAYS = f"""
+# Today is no day off once work has come in, and nor is a day before a planned job starts.
+_COMING_DAYS = """
     create table coming_days as
     select daily_forecasts.*, place,
-        not is_working_day and starts_on > cutoff_at::date - (status = 'running')::int as is_off
-    from daily_forecasts join shown using (job_id) where place < {MAX_JOBS}
+        not is_working_day and tasks < 0.5 and starts_on > coalesce(last_task_at, cutoff_at)::date as is_off
+    from daily_forecasts join shown using (job_id)
 """
 
 

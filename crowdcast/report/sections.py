@@ -16,12 +16,12 @@ SECTIONS = {
     """),
     "platform_outlook": ("platform_outlook", "from platform_outlook order by metric desc"),
     "days": ("daily_forecasts", """
-        select starts_on, sum(tasks) as tasks, sum(hours) as hours, not bool_or(is_working_day) as is_off
-        from daily_forecasts group by starts_on order by starts_on
+        select starts_on, sum(tasks) as tasks, sum(hours) as hours, bool_or(is_off) and sum(tasks) < 0.5 as is_off
+        from coming_days group by starts_on order by starts_on
     """),
-    "days_by_job": ("daily_forecasts", """
+    "days_by_job": ("daily_forecasts", f"""
         select job_id, list(coming_days order by starts_on) as days
-        from coming_days group by job_id, place order by place
+        from coming_days where place < {MAX_JOBS} group by job_id, place order by place
     """),
     # A note on one person's leave is their own affair.
     "days_off": ("days_off", f"""
@@ -51,7 +51,7 @@ SECTIONS = {
     "costs": ("job_costs", f"""
         select *, (coalesce(cost_so_far, 0) + cost_to_finish) / nullif(budget, 0) as budget_share
         from shown where coalesce(cost_so_far, cost_to_finish) is not null and place < {MAX_JOBS}
-        order by not is_open, over_budget_probability desc nulls last, place
+        order by not is_open, over_budget_probability desc nulls last, budget_share desc nulls last, place
     """),
     "cost_totals": ("job_costs", """
         with lately as (

@@ -1,6 +1,7 @@
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import duckdb
 import pytest
@@ -8,6 +9,7 @@ from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+import awkward_work
 import crowdcast
 from support import BIN, ROOT, SEEDED, missing, succeed
 
@@ -33,17 +35,27 @@ def functions():
     return con
 
 
-@pytest.fixture(scope="session")
-def demo_run(tmp_path_factory):
-    """Built once for all workers."""
+def once_for_all_workers(tmp_path_factory, name, command):
+    """Runs `command(folder)` there, and returns the folder with what it printed."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "demo"
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
     folder.mkdir(exist_ok=True)
     printed = folder / "printed.txt"
     with FileLock(folder / "lock"):
         if not printed.exists():
-            printed.write_text(succeed(BIN / "crowdcast", "demo", cwd=folder).stdout, "utf-8")
+            printed.write_text(succeed(*command(folder), cwd=folder).stdout, "utf-8")
     return folder, printed.read_text("utf-8")
+
+
+@pytest.fixture(scope="session")
+def demo_run(tmp_path_factory):
+    return once_for_all_workers(tmp_path_factory, "demo", lambda _: [BIN / "crowdcast", "demo"])
+
+
+@pytest.fixture(scope="session")
+def awkward(tmp_path_factory):
+    folder, _ = once_for_all_workers(tmp_path_factory, "awkward", awkward_work.command)
+    return SimpleNamespace(db=folder / "results.duckdb", hostile=awkward_work.HOSTILE)
 
 
 @pytest.fixture(scope="session")

@@ -93,7 +93,7 @@ def test_kept_backtests_keep_their_own_settings_when_old_rows_leave_the_log(fold
     page = (folder / "results.html").read_text("utf-8")
     assert "hold 95% of outcomes" in page
     assert "Inside 95%" not in page
-    assert "from an earlier build, as of Tue 05 Mar 2024, 03:" in page
+    assert "from an earlier build, as of Tue 5 Mar 2024, 03:" in page
 
 
 def test_misdated_rows_neither_move_the_as_of_time_nor_block_the_history(folder):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import crowdcast
-from crowdcast_udfs import registry
+from crowdcast_udfs import registry, workers
 from crowdcast_udfs.forecasting import forecast
 from crowdcast_udfs.window import Window
 from support import daily_counts, rows, value
@@ -135,3 +135,27 @@ def test_rows_keep_their_order_across_batches_and_threads(functions):
 def test_registering_twice_is_harmless(functions):
     crowdcast.register(functions)
     assert value(functions, "select crowdcast_fit([1, 3, 2], 'persistence', 1).sse") == 5
+
+
+def test_worker_processes_give_what_one_process_does(functions):
+    query = """
+        select crowdcast_run_models(
+            [n % 7 + sin(n * t) for t in range(12 + n % 5)], ['persistence', 'sarima(1,0,0)'], 2, 1, 80, null
+        )
+        from range({}) as numbers(n) order by n
+    """
+    few = workers.MANY_ROWS - 1
+    assert rows(functions, query.format(workers.MANY_ROWS))[:few] == rows(
+        functions, query.format(few)
+    )
+
+
+def test_models_fitted_together_give_what_each_does_alone(functions):
+    y, x = daily_counts(150).tolist(), [daily_counts(174, 1).tolist()]
+    query = "select crowdcast_run_models(?, ?, 24, 24, 80, ?)"
+    together = functions.execute(query, [y, ["sarima", "sarimax"], x]).fetchall()[0][0]
+    assert together == [
+        functions.execute(query, [y, [name], x]).fetchall()[0][0][0]
+        for name in ("sarima", "sarimax")
+    ]
+    assert together[1]["run"]["fit"]["loglik"] >= together[0]["run"]["fit"]["loglik"]

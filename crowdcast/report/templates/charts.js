@@ -39,7 +39,7 @@ const EXPECTED = "%{y:,.0f} expected, %{customdata[2]:,.0f} to %{customdata[3]:,
 
 function timeAxis(first, last) {
   const tickformat = last - first < 3 * DAY ? "%H:%M<br>%a %-d %b" : last - first < 200 * DAY ? "%a<br>%-d %b" : "%b<br>%Y";
-  return { type: "date", tickformat, nticks: 7, tickangle: 0, range: [first, last].map(wallClock) };
+  return { type: "date", tickformat, nticks: last - first < 3 * DAY ? 4 : 7, tickangle: 0, range: [first, last].map(wallClock) };
 }
 
 function byDay(job) {

@@ -2,6 +2,11 @@
 const search = document.getElementById("search");
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+function show(row, isShown) {
+  row.hidden = !isShown;
+  if (isShown && row.firstElementChild?.matches("noscript")) row.innerHTML = row.firstElementChild.textContent;
+}
+
 const refreshers = [...document.querySelectorAll("[data-page]")].map((list) => {
   const rows = [...list.children].map((row) => ({ row, name: row.dataset.name.toLowerCase(), tags: row.dataset.tags }));
   const page = Number(list.dataset.page);
@@ -19,7 +24,7 @@ const refreshers = [...document.querySelectorAll("[data-page]")].map((list) => {
     let found = 0;
     for (const { row, name, tags } of rows) {
       const matches = name.includes(words) && (!tag || !tags || tags.split(" ").includes(tag));
-      row.hidden = !matches || ++found > room;
+      show(row, matches && ++found <= room);
     }
     rest.textContent = found ? `${(found - room).toLocaleString("en")} more.` : "Nothing here matches.";
     more.hidden = found <= room;
@@ -32,7 +37,7 @@ const refreshers = [...document.querySelectorAll("[data-page]")].map((list) => {
 document.addEventListener("input", () => refreshers.forEach((refresh) => refresh()));
 
 document.addEventListener("click", async ({ target }) => {
-  if (target.matches("a[href^='#quality-']")) Object.assign(document.querySelector(target.hash), { hidden: false, open: true });
+  if (target.matches("a[href^='#quality-']")) show(Object.assign(document.querySelector(target.hash), { open: true }), true);
   if (!target.matches(".hand-on button")) return;
   const rows = JSON.parse(target.parentElement.querySelector("script").textContent);
   if ("copy" in target.dataset) {
