@@ -3,12 +3,15 @@
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -16,6 +19,7 @@ from typing import Any
 
 import duckdb
 import numpy as np
+import psutil
 import pyarrow as pa
 
 from crowdcast.demo.crowd import JobPlan, simulate_tasks
@@ -47,17 +51,44 @@ def run_peer(python: str, module: str, *arguments: object) -> Any:
     return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
 
 
-def measure(*command: object, cwd: Path | None = None) -> Usage:
+def measure(
+    *command: object,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    cap_gb: float = 0,
+) -> Usage:
+    """Its memory includes that of the processes that it starts. Past the cap, an allocation fails."""
+
+    def limit() -> None:
+        if cap_gb:
+            resource.setrlimit(resource.RLIMIT_DATA, (int(1e9 * cap_gb),) * 2)
+
     start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=cwd
+    process = psutil.Popen(
+        list(map(str, command)),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=cwd,
+        env=os.environ | dict(env or {}),
+        preexec_fn=limit,
     )
+    peak, ended = 0, threading.Event()
+
+    def watch() -> None:
+        nonlocal peak
+        while not ended.wait(0.5):
+            with suppress(psutil.Error):
+                peak = max(
+                    peak, sum(each.memory_info().rss for each in [process, *process.children(True)])
+                )
+
+    threading.Thread(target=watch, daemon=True).start()
     _, status, usage = os.wait4(process.pid, 0)
+    ended.set()
     if status:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Usage(
-        time.perf_counter() - start, usage.ru_maxrss / 1e6, usage.ru_utime + usage.ru_stime
-    )
+    seconds = time.perf_counter() - start
+    return Usage(seconds, max(peak / 1e9, usage.ru_maxrss / 1e6), usage.ru_utime + usage.ru_stime)
 
 
 def time_one_model() -> float:

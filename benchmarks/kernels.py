@@ -17,6 +17,7 @@ from benchmarks import harness
 from crowdcast.sql import literal
 from crowdcast_udfs.arrays import Floats
 
+MODELS = ("holt_winters", "sarima")
 REPEATS = 20  # our fits are too quick to time once
 
 
@@ -72,6 +73,7 @@ def main() -> None:
     options = harness.parser(__doc__)
     options.add_argument("--logs", type=Path, help="a folder of */tasks.parquet")
     options.add_argument("--series", type=int, default=40, help="of each kind")
+    options.add_argument("--models", nargs="+", choices=MODELS, default=MODELS)
     arguments = options.parse_args()
     con = duckdb.connect()
     crowdcast.register(con)
@@ -86,7 +88,7 @@ def main() -> None:
     print("| series | model | ours, ms | statsforecast, ms | ratio | as good as statsmodels |")
     for kind, log in logs.items():
         series = cut_series(con, log, arguments.series, arguments.seed)
-        for model in ("holt_winters", "sarima"):
+        for model in arguments.models:
             with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
                 json.dump([y.tolist() for y in series], file)
                 file.flush()
@@ -96,7 +98,7 @@ def main() -> None:
             ours = 1000 * our_cpu_seconds(con, both, model) / len(both)
             good = sum(is_as_good(con, y, model) for y in series)
             print(
-                f"| {kind} | {model} | {ours:.2f} | {theirs:.0f} | {theirs / ours:.0f}x "
+                f"| {kind} | {model} | {ours:.3f} | {theirs:.1f} | {theirs / ours:.0f}x "
                 f"| {good} of {len(series)} | (statsforecast fitted {len(both)})",
                 flush=True,
             )

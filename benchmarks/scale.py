@@ -1,6 +1,7 @@
 """Time each interface on logs of each shape. All are simulated, except those that --logs names."""
 
 import json
+import os
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -74,12 +75,18 @@ def commands(inputs: dict[str, Path], scratch: Path) -> dict[str, list[object]]:
             variables,
         ],
         "report": [harness.CROWDCAST, "report"],
+        "export": [harness.CROWDCAST, "export", "--format", "parquet"],
+        "workbook": [harness.CROWDCAST, "export"],
         "connect": [sys.executable, "-c", QUERY],
         "function": [sys.executable, "-c", FUNCTION],
         "macro": [sys.executable, "-c", MACRO],
         "hourly": [harness.CROWDCAST, "build", *flags, "--vars", HOURLY],
         "spark": [harness.CROWDCAST, "build", "--target", "spark", *flags],
     }
+
+
+def show(what: str, usage: harness.Usage) -> None:
+    print(f"{what}: {usage.seconds:.1f} s, {usage.peak_gb:.1f} GB", flush=True)
 
 
 def main() -> None:
@@ -89,6 +96,10 @@ def main() -> None:
     options.add_argument("--logs", type=Path, help="a folder of */tasks.parquet and */jobs.csv")
     options.add_argument("--shapes", nargs="*", choices=SHAPES, default=list(SHAPES))
     options.add_argument("--only", nargs="+", choices=interfaces, default=interfaces[:-2])
+    options.add_argument(
+        "--against", type=Path, metavar="CLONE", help="also build with that checkout's code"
+    )
+    options.add_argument("--cap-gb", type=float, default=0, help="a limit on each process's memory")
     arguments = options.parse_args()
     arguments.folder.mkdir(exist_ok=True)
 
@@ -108,11 +119,17 @@ def main() -> None:
             folder = Path(scratch).absolute()
             for interface, command in commands(inputs, folder).items():
                 if interface in arguments.only:
-                    usage = harness.measure(*command, cwd=folder)
-                    print(
-                        f"{name}, {interface}: {usage.seconds:.1f} s, {usage.peak_gb:.1f} GB",
-                        flush=True,
+                    show(
+                        f"{name}, {interface}",
+                        harness.measure(*command, cwd=folder, cap_gb=arguments.cap_gb),
                     )
+            if clone := arguments.against and arguments.against.absolute():
+                code = os.pathsep.join(str(clone / part) for part in (".", "udfs", "adapter"))
+                command = [*commands(inputs, folder)["build"], "--db", "other.duckdb"]
+                show(
+                    f"{name}, build by {clone.name}",
+                    harness.measure(*command, cwd=folder, env={"PYTHONPATH": code}),
+                )
 
 
 if __name__ == "__main__":

@@ -17,11 +17,34 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+EXAMPLE = re.compile(r"```sql\n([^`]*)```\n(?:\n((?:\|.*\n)+))?")
+
+
+def cell(text):
+    """Another processor may round a forecast differently."""
+    try:
+        return pytest.approx(float(text.replace(",", "")), rel=0.02, abs=0.011)
+    except ValueError:
+        return text
+
+
 @pytest.mark.parametrize(
-    "query", [pytest.param(query, id=page.stem) for page in PAGES for query in blocks(page, "sql")]
+    ("query", "table"),
+    [
+        pytest.param(*each, id=page.stem)
+        for page in PAGES
+        for each in EXAMPLE.findall(page.read_text("utf-8"))
+    ],
 )
-def test_each_query_answers_on_the_demo(demo, query):
-    assert rows(demo, query)
+def test_each_query_gives_on_the_demo_what_is_shown_under_it(demo, query, table):
+    found = [
+        [each if type(each) in (int, float) else "" if each is None else str(each) for each in row]
+        for row in rows(demo, query)
+    ]
+    shown = [
+        [cell(each.strip()) for each in line.split("|")[1:-1]] for line in table.splitlines()[2:]
+    ]
+    assert found == shown if table else found
 
 
 def test_the_readmes_own_log(tmp_path):

@@ -224,8 +224,8 @@ def test_a_bare_date_is_due_at_the_end_of_its_local_day(con):
 def test_on_friday_evening_the_summary_speaks_of_monday(friday):
     lines = {line.split()[0]: line for line in friday[1].splitlines() if line}
     assert "closes first" in lines["closing"]
-    assert "Fri Nov 06" in lines["office"]
-    assert "on Tue Oct 27" in lines["holiday"]
+    assert "Fri 6 Nov" in lines["office"]
+    assert "on Tue 27 Oct" in lines["holiday"]
 
 
 def test_calendar_rows_that_cannot_count_are_listed(friday):

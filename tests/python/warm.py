@@ -22,12 +22,8 @@ _context.set_forkserver_preload(
         "crowdcast.cli",
         "crowdcast.plugin",
         "crowdcast_udfs.sql",
-        "crowdcast_udfs.auto.distribution",
-        "crowdcast_udfs.models.sarima",
-        "crowdcast_udfs.models.holt_winters",
-        "numba.np.arraymath",
         "pandas",
-        "scipy.linalg",
+        "tests.python.warmed",
     ]
 )
 

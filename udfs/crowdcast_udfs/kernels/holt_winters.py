@@ -20,8 +20,9 @@ Signals = tuple[Lanes, Lanes, Lanes]  # a pulse, a ramp and the data
 
 LOWEST_DAMPING, HIGHEST_DAMPING = 0.8, 0.995
 MAX_ECHO = 30.0
-EFFORT = Effort(first_step=2.0, small_gain=5e-4, small_promise=2e-4, max_evaluations=60)
-WORTH_A_SEARCH = 0.08  # how far a start's log of the squared errors may be above the best start's
+SMALL_GAIN, SMALL_PROMISE = 0.06, 0.027  # in log-likelihood
+MAX_EVALUATIONS = 60
+WORTH_A_SEARCH = 0.08  # how far a later start's log of the squared errors may be above the first's
 PULSE, RAMP, DATA, SIGNALS = 0, 1, 2, 3
 ROWS_AT_ONCE = 4
 
@@ -177,15 +178,20 @@ def _eliminate(gram: Floats, size: int) -> None:
 
 
 @borrowing
-def _log_sse(points: Floats, problem: Problem, values: Floats) -> None:
+def _last_log_sse(problem: Problem, lane: int) -> float:
     n, season, size = len(problem.y), problem.season, problem.season + 2
-    _normal_equations(problem, _gains(points, season, problem.parameters))
-    _eliminate(problem.gram, size)
+    # Part of the usual region is unstable: there old errors grow, and forecasts are wild.
+    stable = problem.gram[0, lane] < MAX_ECHO * n / season
+    sse = max(problem.gram[size * size - 1, lane], 0.0) + 1e-12 * n
+    return np.log(sse) if stable else np.inf
+
+
+@borrowing
+def _log_sse(points: Floats, problem: Problem, values: Floats) -> None:
+    _normal_equations(problem, _gains(points, problem.season, problem.parameters))
+    _eliminate(problem.gram, problem.season + 2)
     for lane in range(WIDTH):
-        # Part of the usual region is unstable: there old errors grow, and forecasts are wild.
-        stable = problem.gram[0, lane] < MAX_ECHO * n / season
-        sse = max(problem.gram[size * size - 1, lane], 0.0) + 1e-12 * n
-        values[lane] = np.log(sse) if stable else np.inf
+        values[lane] = _last_log_sse(problem, lane)
 
 
 @helper
@@ -196,28 +202,26 @@ def _fit(y: Floats, season: int, starts: Floats) -> tuple[Floats, Floats]:
     candidates per search, which begins at the best of its group.
     """
     problem, size = _problem(y, season), season + 2
-    values, lowest = np.empty((len(starts), WIDTH)), np.inf
+    effort = Effort(3.0, 2 * SMALL_GAIN / len(y), 2 * SMALL_PROMISE / len(y), MAX_EVALUATIONS)
+    values, best_point, best, first = np.empty(WIDTH), np.zeros(4), np.inf, np.inf
     for group in range(len(starts)):
-        _log_sse(starts[group], problem, values[group])
-        for lane in range(WIDTH):
-            lowest = min(lowest, values[group, lane])
-    best_point, best = np.zeros(4), np.inf
-    for group in range(len(starts)):
+        _log_sse(starts[group], problem, values)
         chosen = 0
         for lane in range(WIDTH):
-            chosen = lane if values[group, lane] < values[group, chosen] else chosen
-        if values[group, chosen] > lowest + WORTH_A_SEARCH:
-            continue
-        point = np.zeros(4)
-        for i in range(4):
-            point[i] = starts[group, i, chosen]
-        value = minimise(_log_sse, problem, point, EFFORT)
-        if value < best:
-            best_point, best = point, value
+            chosen = lane if values[lane] < values[chosen] else chosen
+        first = first if group else values[chosen]
+        if values[chosen] <= first + WORTH_A_SEARCH:
+            point = np.zeros(4)
+            for i in range(4):
+                point[i] = starts[group, i, chosen]
+            value = minimise(_log_sse, problem, point, effort)
+            if value < best:
+                best_point, best = point, value
 
-    points = lane_table(4)
-    fill_lanes(points, best_point, 0)
-    _log_sse(points, problem, values[0])
+    if _last_log_sse(problem, 0) != best:  # it is often the last point tried
+        points = lane_table(4)
+        fill_lanes(points, best_point, 0)
+        _log_sse(points, problem, values)
     states = np.zeros(season + 1)
     for i in range(season, -1, -1):
         states[i] = problem.gram[i * size + size - 1, 0]
