@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install --quiet
 DEMO_VARS := {crowdcast_tasks: crowdcast_demo_data/tasks.csv, \
 	crowdcast_jobs: crowdcast_demo_data/jobs.csv, crowdcast_db: crowdcast_demo.duckdb}
 
@@ -58,11 +59,11 @@ benchmark: .venv/installed-dev .venv-peers/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	touch $@
 
 # As old as BI tools' drivers may be. The tests open the results with it.
