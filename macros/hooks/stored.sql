@@ -1,7 +1,14 @@
+{# For a large mart that few models read. The command discards its work file, so there it is written once, as it is published. #}
+{% macro view_in_scratch() %}
+    {% set is_scratch = crowdcast.owns_results() and target.type == 'duckdb' and env_var('CROWDCAST_WORK_FILE', '') %}
+    {{ return('view' if is_scratch else 'table') }}
+{% endmacro %}
+
+
 {# The config of a table that only ever gains rows. No build could make them again. #}
-{% macro only_gains_rows(key) %}
+{% macro only_gains_rows(key, own='table') %}
     {{ return({
-        'materialized': 'table' if crowdcast.owns_results() else 'incremental',
+        'materialized': own if crowdcast.owns_results() else 'incremental',
         'incremental_strategy': 'append',
         'on_schema_change': 'fail',
         'full_refresh': false,

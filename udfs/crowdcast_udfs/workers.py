@@ -16,6 +16,8 @@ ROWS_A_PART = 256
 MOST_WORKERS = 8  # each takes about 0.3 GB
 IDLE_SECONDS = 10
 _ONE_CORE = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Or else glibc would return each batch's arrays to the system, and fault them in again.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**27), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 _starting = threading.Lock()
 
 Function = Callable[..., pa.Array]
@@ -53,7 +55,9 @@ def _workers() -> Executor:
 
     return cast(
         Executor,
-        ProcessPoolExecutor(min(cores(), MOST_WORKERS), timeout=IDLE_SECONDS, env=_ONE_CORE),
+        ProcessPoolExecutor(
+            min(cores(), MOST_WORKERS), timeout=IDLE_SECONDS, env=_ONE_CORE | _KEEP_MEMORY
+        ),
     )
 
 

@@ -9,6 +9,8 @@ models:
     description: One row per open job and purpose, with auto's outlook from now, or from before a silence or the last two days.
   - name: int_crowdcast__period_outlooks
     description: One row per open job, with its coming days and weeks.
+  - name: int_crowdcast__live_series_runs
+    description: The live forecast's runs of every model but auto. They wait for no outlook, so both are fitted at once.
   - name: int_crowdcast__live_runs
     description: One row per running job, metric and model, with the forecast from the as-of hour.
   - name: int_crowdcast__backtest_runs

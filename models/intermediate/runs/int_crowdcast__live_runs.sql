@@ -1,4 +1,4 @@
-{{ config(enabled=crowdcast.has_log()) }}
+{{ config(enabled=crowdcast.has_log(), materialized='ephemeral') }}
 
 with outlooks as (
 
@@ -7,8 +7,7 @@ with outlooks as (
 
 )
 
-select * from {{ ref('int_crowdcast__series_runs') }}
-where purpose = 'live'
+select * from {{ ref('int_crowdcast__live_series_runs') }}
 
 union all
 

@@ -1,7 +1,9 @@
 {{ config(
     alias='forecast_history',
     enabled=crowdcast.has_log(),
-    **crowdcast.only_gains_rows(['job_id', 'metric', 'model', 'cutoff_at', 'horizon'])
+    **crowdcast.only_gains_rows(
+        ['job_id', 'metric', 'model', 'cutoff_at', 'horizon'], crowdcast.view_in_scratch()
+    )
 ) }}
 
 with build as (

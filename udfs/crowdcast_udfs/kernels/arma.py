@@ -20,7 +20,7 @@ Orders = tuple[int, int, int, int, int]  # p, q, seasonal p, seasonal q, season
 
 MAX_PARTIAL_CORRELATION = 0.9995
 MAX_VARIANCE = 1e9  # in innovation variances; past it the recursion has too few digits left
-TOLERANCE = 5e-3  # in log-likelihood
+SMALL_GAIN, SMALL_PROMISE = 5e-3, 2e-3  # in log-likelihood
 MAX_EVALUATIONS = 150
 
 
@@ -264,8 +264,7 @@ def search(
 ) -> float:
     """Move `point` to a maximum of the likelihood, and return minus its log, without constants."""
     state = (_problem(y, regressors, orders, 0), lane_table(3))
-    gain = TOLERANCE / len(y)
-    effort = Effort(first_step, gain, 1e-3 * gain, MAX_EVALUATIONS)
+    effort = Effort(first_step, SMALL_GAIN / len(y), SMALL_PROMISE / len(y), MAX_EVALUATIONS)
     return len(y) * minimise(_deviance, state, point, effort)
 
 

@@ -20,11 +20,9 @@ from crowdcast_udfs.window import (
     root_mean_square,
 )
 
-# The first AR, first MA and second MA reflections to search from. Differenced counts tend to
-# have an MA root near one, and further optima where AR and MA roots nearly cancel.
-STARTS = ((0.0, 0.0, 0.0), (-0.3, -0.7, 0.0), (0.3, -0.1, -0.6), (0.0, 0.0, 0.5))
-# In log-likelihood. If the first two searches end further apart, the others are worth their time.
-RUGGED = 2.0
+# The first AR and MA reflections to search from. Differenced counts tend to have an MA root near
+# one, and further optima where AR and MA roots nearly cancel.
+STARTS = ((-0.3, -0.7), (0.0, 0.0))
 # If regressors gain more, the optimum without them says little about the one with them.
 STRONG_REGRESSORS = 10.0
 AFRESH, NEARBY = 0.5, 0.25  # the first step of a search, and of one from near an optimum
@@ -102,11 +100,7 @@ def _regression_with_sarima_errors(
 
 
 def _best(y: Floats, regressors: Floats, orders: arma.Orders, starts: Floats) -> Found:
-    found: list[Found] = []
-    for point in starts.copy():
-        if len(found) == 2 and abs(found[0][0] - found[1][0]) < RUGGED:
-            break
-        found.append((arma.search(y, regressors, orders, point, AFRESH), point))
+    found = [(arma.search(y, regressors, orders, point, AFRESH), point) for point in starts.copy()]
     return min(found, key=lambda each: each[0])
 
 
@@ -130,9 +124,9 @@ def _starts(order: Order, n_regressors: int) -> Floats:
     first_seasonal = order.p + order.q
     size = first_seasonal + order.seasonal_p + order.seasonal_q + n_regressors
     starts = np.zeros((len(STARTS), size))
-    for start, (ar, *ma) in zip(starts, STARTS, strict=True):
+    for start, (ar, ma) in zip(starts, STARTS, strict=True):
         start[: min(order.p, 1)] = ar
-        start[order.p : order.p + min(order.q, 2)] = ma[: order.q]
+        start[order.p : order.p + min(order.q, 1)] = ma
     if order.seasonal_d:  # seasonal differencing leaves a negative correlation at that lag
         starts[:, first_seasonal : first_seasonal + order.seasonal_p] = 0.2
     return np.unique(starts, axis=0) if size else starts[:1]
