@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -51,18 +50,8 @@ def run_peer(python: str, module: str, *arguments: object) -> Any:
     return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
 
 
-def measure(
-    *command: object,
-    cwd: Path | None = None,
-    env: Mapping[str, str] | None = None,
-    cap_gb: float = 0,
-) -> Usage:
-    """Its memory includes that of the processes that it starts. Past the cap, an allocation fails."""
-
-    def limit() -> None:
-        if cap_gb:
-            resource.setrlimit(resource.RLIMIT_DATA, (int(1e9 * cap_gb),) * 2)
-
+def measure(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Usage:
+    """Its memory includes that of the processes that it starts."""
     start = time.perf_counter()
     process = psutil.Popen(
         list(map(str, command)),
@@ -70,7 +59,6 @@ def measure(
         stderr=subprocess.DEVNULL,
         cwd=cwd,
         env=os.environ | dict(env or {}),
-        preexec_fn=limit,
     )
     peak, ended = 0, threading.Event()
 

@@ -99,7 +99,6 @@ def main() -> None:
     options.add_argument(
         "--against", type=Path, metavar="CLONE", help="also build with that checkout's code"
     )
-    options.add_argument("--cap-gb", type=float, default=0, help="a limit on each process's memory")
     arguments = options.parse_args()
     arguments.folder.mkdir(exist_ok=True)
 
@@ -119,10 +118,7 @@ def main() -> None:
             folder = Path(scratch).absolute()
             for interface, command in commands(inputs, folder).items():
                 if interface in arguments.only:
-                    show(
-                        f"{name}, {interface}",
-                        harness.measure(*command, cwd=folder, cap_gb=arguments.cap_gb),
-                    )
+                    show(f"{name}, {interface}", harness.measure(*command, cwd=folder))
             if clone := arguments.against and arguments.against.absolute():
                 code = os.pathsep.join(str(clone / part) for part in (".", "udfs", "adapter"))
                 command = [*commands(inputs, folder)["build"], "--db", "other.duckdb"]

@@ -2,8 +2,6 @@ models:
   - name: crowdcast__job_forecasts
     description: One row per running job, metric, model and hour ahead.
     data_tests:
-      - crowdcast.crowdcast_key:
-          arguments: {columns: [job_id, metric, model, horizon]}
       - &sane_forecasts
         crowdcast.crowdcast_always:
           arguments:
@@ -124,6 +122,9 @@ models:
 
   - name: crowdcast__model_fits
     description: One row per running job, metric and model, with its fitted parameters.
+    data_tests:
+      - crowdcast.crowdcast_key:
+          arguments: {columns: [job_id, metric, model]}
     columns: &fit_columns
       - *job_id
       - *metric
