@@ -50,7 +50,9 @@ def run_peer(python: str, module: str, *arguments: object) -> Any:
     return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
 
 
-def measure(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Usage:
+def measure(
+    *command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> Usage:
     """Its memory includes that of the processes that it starts."""
     start = time.perf_counter()
     process = psutil.Popen(

@@ -23,19 +23,24 @@ _starting = threading.Lock()
 Function = Callable[..., pa.Array]
 
 
-def in_workers(function: Function) -> Function:
+def _has_many_rows(first: pa.Array, *_: pa.Array) -> bool:
+    return len(first) >= MANY_ROWS
+
+
+def in_workers(function: Function, is_large: Callable[..., bool] = _has_many_rows) -> Function:
     """For a function of Arrow columns whose rows do not depend on each other."""
     name = f"{function.__module__}:{function.__name__}"
 
     @wraps(function)
     def call(*columns: pa.Array) -> pa.Array:
-        if len(columns[0]) < MANY_ROWS or cores() == 1:
+        if cores() == 1 or not is_large(*columns):
             return function(*columns)
         with _starting:
             workers = _workers()
+        size = min(ROWS_A_PART, len(columns[0]) // MOST_WORKERS + 1)
         parts = [  # a slice would be sent with all of its column
-            [pa.concat_arrays([each.slice(start, ROWS_A_PART)]) for each in columns]
-            for start in range(0, len(columns[0]), ROWS_A_PART)
+            [pa.concat_arrays([each.slice(start, size)]) for each in columns]
+            for start in range(0, len(columns[0]), size)
         ]
         try:
             return pa.concat_arrays(list(workers.map(_run, [name] * len(parts), parts)))

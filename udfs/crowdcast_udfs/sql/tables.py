@@ -1,7 +1,10 @@
 """The SQL functions behind the table macros."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from crowdcast_udfs.series import layout
 from crowdcast_udfs.series.anomalies import expectations
@@ -10,7 +13,9 @@ from crowdcast_udfs.sql.forecasts import run_all, steps
 from crowdcast_udfs.sql.holidays import public_holidays
 from crowdcast_udfs.sql.statistics import column_of
 from crowdcast_udfs.window import Dates, Window
+from crowdcast_udfs.workers import in_workers
 
+MANY_POINTS = 400_000  # about two seconds of `auto`, which is what workers take to start
 ROWS_TYPE = "struct(period double, lead double, tail double, length double, total double)[]"
 EXTENT_TYPE = "struct(last bigint, status varchar)"
 LAID_OUT_TYPE = "struct(first bigint, y double[], regressors double[][], status varchar)"
@@ -127,9 +132,17 @@ def _windows(series: pa.Array) -> list[Window]:
     ]
 
 
+def _is_long_work(series: pa.Array, model: pa.Array) -> bool:
+    """Only `auto` spends its time in Python."""
+    n_points = len(pc.list_flatten(arrow.read_fields(series)["y"]))
+    return n_points >= MANY_POINTS and str(model[0]).lower() == "auto"
+
+
+@partial(in_workers, is_large=_is_long_work)
 def crowdcast_forecast_series(series: pa.Array, model: pa.Array) -> pa.Array:
     return steps(run_all(model, _windows(series)))
 
 
+@partial(in_workers, is_large=_is_long_work)
 def crowdcast_expectations(series: pa.Array, model: pa.Array) -> pa.Array:
     return column_of(EXPECTATIONS, list(map(expectations, model.to_pylist(), _windows(series))))
