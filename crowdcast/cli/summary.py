@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from crowdcast.formatting import (
     DASH,
     chance,
+    counted,
     day,
     finish,
     finish_range,
@@ -250,17 +251,22 @@ def _inputs(marts: Marts) -> list[str]:
 
 
 def _quality(marts: Marts) -> list[str]:
-    ((n_items, n_uncertain, n_to_replace, n_rejected),) = marts.query(
+    ((n_items, n_uncertain, n_unchecked, n_to_replace, n_rejected),) = marts.query(
         """
-        select sum(n_items), sum(n_uncertain_items), sum(n_to_replace), (select count(*) from rejected_labels)
+        select sum(n_items), sum(n_uncertain_items - n_unchecked_items), sum(n_unchecked_items), sum(n_to_replace),
+            (select count(*) from rejected_labels)
         from job_quality
         """,
     )
     lines = []
     if n_items:
         lines.append(
-            f"Answered {n_items:,} items: {n_uncertain:,} need more labels, and {n_to_replace:,} "
-            "contributors should be replaced."
+            f"Answered {counted(n_items, 'item')}: {n_uncertain:,} in doubt, "
+            f"and {counted(n_to_replace, 'contributor')} to replace."
+        )
+    if n_unchecked:
+        lines.append(
+            f"{counted(n_unchecked, 'item')} cannot be checked: have a second person label some, or give --gold."
         )
     if n_rejected:
         lines.append(f"Rows in rejected_labels: {tally(marts.query, 'rejected_labels', 'reason')}.")

@@ -18,6 +18,8 @@ TABLES = {
     "job_completion": "deadline_at, job_id",
     "job_alerts": "job_id, alert",
     "staffing_advice": "for_job_id, message",
+    "scenario_completion": "job_id, scenario",
+    "daily_forecasts": "job_id, starts_on",
     "job_costs": "job_id",
     "spend": "work_date, job_id, contributor_id",
     "contributor_capacity": "job_id, contributor_id",

@@ -41,7 +41,7 @@ def write_report(db: Path, out: Path, schema: str | None = None) -> None:
         lstrip_blocks=True,
     )
     pages.filters |= {name: getattr(formatting, name) for name in _FILTERS}
-    pages.filters["zip"] = zip
+    pages.filters |= {"zip": zip, "name_in": lambda job_id, names: names.get(job_id, job_id)}
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = pages.get_template("report.html").render(content, plotly=get_plotlyjs())
     try:

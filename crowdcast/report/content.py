@@ -31,6 +31,9 @@ def gather(con: DuckDBPyConnection) -> dict[str, Any]:
         "backtests": next(iter(sections["backtest_info"]), build),
         "log": next(iter(sections["totals"]), None),
         "jobs": jobs,
+        "names": {
+            job["job_id"]: f"{job['job_id']} {(job['title'] or '')[:120]}" for job in jobs
+        },  # to search by
         "charts": charts,
         "quality": quality_by_job(con, "jobs" in built) if "job_quality" in built else [],
     }

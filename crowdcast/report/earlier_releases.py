@@ -9,7 +9,7 @@ _ADDED_COLUMNS = {
     "job_costs": "currency varchar, hours_basis varchar, budget double, over_budget_probability double",
     "job_alerts": "finding varchar, action varchar",
     "contributor_quality": "reason varchar",
-    "item_labels": "question varchar",
+    "job_quality": "n_unchecked_items bigint",
 }
 _ADDED_TABLES = {
     "staffing_advice": """

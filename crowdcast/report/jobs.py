@@ -18,7 +18,7 @@ _SHOWN = f"""
             completion.* exclude (job_id, status_of_open, deadline_at),
             outlook.forecast, outlook.lower_bound, outlook.upper_bound,
             cost_so_far, cost_to_finish, cost_to_finish_p10, cost_to_finish_p90, hours_left, hours_basis,
-            costs.currency, costs.budget, over_budget_probability,
+            pay_basis, costs.currency, costs.budget, over_budget_probability,
             coalesce(alerts.alerts, []) as alerts, advice.steps, advice.probability_after,
             alerts.alerts is not null or advice.steps is not null as needs_action
         from jobs

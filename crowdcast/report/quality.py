@@ -13,7 +13,8 @@ MAX_ITEMS, ITEMS_OF_ANY_JOB = 100_000, 50
 # No label is shown: an answer may hold the task's text.
 _LISTS = f"""
     create table quality as
-    select *, row_number() over (order by is_over, n_to_replace desc, n_uncertain_items desc, job_id) - 1 as place
+    select *, n_uncertain_items - coalesce(n_unchecked_items, 0) as n_in_doubt,
+        row_number() over (order by is_over, n_to_replace desc, n_in_doubt desc, job_id) - 1 as place
     from job_quality
     left join (select job_id, min(alpha) as alpha from job_agreement group by job_id) using (job_id)
     left join ({{currencies}}) using (job_id)
@@ -30,7 +31,8 @@ _LISTS = f"""
         select
             place, item_id, round(min(confidence), 3) as confidence, max(n_labels) as n_labels,
             row_number() over (partition by place order by min(confidence) nulls first, item_id) as turn
-        from item_labels join quality using (job_id) where needs_more_labels group by place, item_id
+        from item_labels join quality using (job_id)
+        group by place, item_id having bool_or(needs_more_labels) and count(item_labels.confidence) > 0
     )
     from ranked
     qualify turn <= {ITEMS_OF_ANY_JOB} or row_number() over (order by turn, place) <= {MAX_ITEMS}

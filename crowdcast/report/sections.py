@@ -65,7 +65,8 @@ SECTIONS = {
         group by currency having coalesce(spent, to_come) is not null order by currency
     """),
     "quality_totals": ("job_quality", """
-        select sum(n_to_replace) as n_to_replace, sum(n_uncertain_items) as n_uncertain_items, count(*) as n_jobs
+        select sum(n_to_replace) as n_to_replace, sum(n_unchecked_items) as n_unchecked,
+            sum(n_uncertain_items - coalesce(n_unchecked_items, 0)) as n_in_doubt
         from job_quality having count(*) > 0
     """),
     "rankings": ("candidate_ranking", f"""

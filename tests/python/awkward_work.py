@@ -34,6 +34,8 @@ def command(folder):
         {"job_id": "answers", "item_id": item, "contributor_id": "Zoë", "label": f"CONFIDED {item}"}
         for item in (*FORMULAS, "-1", "007")
     ]
+    labels += [{**row, "contributor_id": "Yan", "label": "CONFIDED other"} for row in labels]
+    labels.append({"job_id": "alone", "item_id": "only", "contributor_id": "Yan", "label": "yes"})
     labels += [
         {
             "job_id": "ranked", "item_id": left + right, "contributor_id": person,

@@ -120,6 +120,7 @@ def test_days_are_those_of_the_given_zone(con):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        ("level := 0.8", "such as 80"),
         ("grain := 'decade'", "grain must be"),
         ("holidays := 'XX'", "holidays must be"),
         ("regressors := ['price']", "price"),

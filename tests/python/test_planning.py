@@ -7,7 +7,7 @@ import pytest
 
 import crowdcast
 from steady import MONDAY, NOW, TODAY, ZONE, shifts, team
-from support import build_command, rows, succeed, value, write_csv
+from support import build, build_command, rows, succeed, value, write_csv
 
 
 def day(number):
@@ -329,6 +329,38 @@ def test_advice_fed_back_keeps_its_promise_and_no_less_would_do(con, tmp_path):
     assert rows(again, "from job_completion order by job_id") == rows(
         con, "from job_completion order by job_id"
     )
+
+
+def test_the_advice_does_not_move_someone_who_should_be_replaced(tmp_path):
+    log = team("a") + team("b")
+    labels = [
+        {
+            "job_id": "b",
+            "item_id": item,
+            "contributor_id": f"b-{n}",
+            "label": "xyz"[(item + (n == 0) * (item % 2)) % 3],
+        }
+        for item in range(100)
+        for n in range(5)
+    ]
+    jobs = [
+        job("a", log, 8000, deadline_at=day(16), language="en"),
+        job("b", log, None, language="en"),
+    ]
+    flags = (
+        "--timezone",
+        ZONE,
+        "--as-of",
+        NOW,
+        "--labels",
+        write_csv(tmp_path / "labels.csv", labels),
+    )
+    con = build(tmp_path, log, jobs, *flags, models="auto", backtest_windows=0)
+    assert value(con, "select contributor_id from contributor_quality where is_unreliable") == "b-0"
+    assert rows(con, "select contributor_id from staffing_advice order by 1") == [
+        ("b-1",),
+        ("b-2",),
+    ]
 
 
 def test_newcomers_start_as_slowly_as_they_did_before(tmp_path):

@@ -99,7 +99,7 @@ def test_it_says_when_a_simple_rule_did_better_and_whom_to_invite(page, demo):
 
 
 def test_days_off_people_plans_and_budgets_are_shown(page):
-    team = page.locator("#days [data-name='team-03'] span").all_inner_texts()
+    team = page.locator("#days [data-name^='team-03'] span").all_inner_texts()
     assert [day for day, text in enumerate(team) if text == "off"] == [1, 2, 3, 8, 9]
     assert "Mon 24 Mar to Fri 28 Mar: staff-2 is off." in page.locator("#days").inner_text()
     assert "team-03" in page.locator("#people tr", has_text="staff-6").inner_text()
@@ -162,6 +162,7 @@ def test_hostile_text_stays_text_private_text_stays_out_and_it_fits_a_phone(
     assert awkward.hostile in shown_jobs(page)
     assert awkward.hostile in card(page, awkward.hostile).locator(".alert").last.inner_text()
     assert page.locator("#rankings td").first.inner_text() == "best"
+    assert "1 item cannot be checked" in page.locator("#quality [data-name^=alone]").inner_text()
     assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert max(page.evaluate(DECIDING_CELLS)) <= 390

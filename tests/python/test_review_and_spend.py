@@ -190,3 +190,8 @@ def test_the_chance_of_passing_a_budget(con):
     assert "4,000, against a budget of 3,500 USD" in value(
         con, "select message from job_alerts where job_id = 'fifth' and alert = 'over_budget'"
     )
+
+
+def test_ten_even_days_narrow_the_cost_to_finish(con):
+    low, high = costs(con, "on task", "cost_to_finish_p10, cost_to_finish_p90")
+    assert 3600 < low < 4000 < high < 4450

@@ -276,7 +276,7 @@ def test_plain_dbt_reads_a_catalog_table_and_keeps_the_history(tmp_path):
         "--column",
         "contributor_id=worker.id",
     )
-    assert "Answered 1 items" in succeed(*on_spark, *labels, cwd=tmp_path).stdout
+    assert "Answered 1 item:" in succeed(*on_spark, *labels, cwd=tmp_path).stdout
     left = {path.name for path in (tmp_path / "spark-warehouse/crowdcast.db").iterdir()}
     assert left & {"forecasts", "forecast_history", "crowdcast_input_tasks"} == {"forecast_history"}
 

@@ -140,8 +140,10 @@ def _check_arguments(window: Window) -> None:
         raise ValueError(
             f"The season must be from 1 (none) to {MAX_SEASON} points, not {window.season}."
         )
-    if not 0 < window.level < 100:
-        raise ValueError(f"The level is a percentage between 0 and 100, not {window.level}.")
+    if not 1 <= window.level < 100:
+        raise ValueError(
+            f"The level is a percentage between 1 and 100, such as 80, not {window.level}."
+        )
     if len(window.y) > MAX_POINTS:
         raise ValueError(
             f"A series has {len(window.y):,} points, and the limit is {MAX_POINTS:,}. "

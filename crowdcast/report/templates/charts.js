@@ -99,7 +99,7 @@ function inAll(job) {
 
 function openJob(card) {
   const job = JSON.parse(card.querySelector("script").textContent);
-  const kinds = [(job.launched || job.finishes[1]) && inAll, (job.nDays > 1 || job.comingDays) && byDay, job.hours && byHour];
+  const kinds = [(job.launched || job.finishes[1]) && inAll, (job.nDays > 1 || job.comingDays?.some((day) => day[1] > 0)) && byDay, job.hours && byHour];
   const charts = card.appendChild(make("div", { className: "charts" }));
   const drawings = kinds.filter(Boolean).map((kind) => {
     const [caption, traces, layout] = kind(job), chart = make("div");

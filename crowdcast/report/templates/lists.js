@@ -1,5 +1,6 @@
 // Long lists show a page at a time, of the rows that match the search and the filter.
 const search = document.getElementById("search");
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function show(row, isShown) {
@@ -8,7 +9,7 @@ function show(row, isShown) {
 }
 
 const refreshers = [...document.querySelectorAll("[data-page]")].map((list) => {
-  const rows = [...list.children].map((row) => ({ row, name: row.dataset.name.toLowerCase(), tags: row.dataset.tags }));
+  const rows = [...list.children].map((row) => ({ row, name: plain(row.dataset.name), tags: row.dataset.tags }));
   const page = Number(list.dataset.page);
   const [rest, more] = [make("span"), make("button", { textContent: "Show more" })];
   const footer = make("p", { className: "rest" });
@@ -17,7 +18,7 @@ const refreshers = [...document.querySelectorAll("[data-page]")].map((list) => {
   let room = page;
 
   function refresh() {
-    const words = search.value.trim().toLowerCase();
+    const words = plain(search.value.trim());
     // A search looks through all jobs, unless the reader has chosen a filter.
     const filter = document.querySelector("[name=filter]:checked");
     const tag = words && filter?.defaultChecked ? "" : filter?.value;

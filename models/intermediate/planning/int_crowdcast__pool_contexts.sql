@@ -72,6 +72,19 @@ plans as (
     from {{ ref('int_crowdcast__plan_rows') }}
     where scenario_is_sound
 
+),
+
+unreliable as (
+
+    select {{ crowdcast.unordered_list('contributor_id') }} as people
+    {% if crowdcast.has_labels() -%}
+        from {{ ref('int_crowdcast__verdicts') }}
+        where verdict = 'unreliable'
+    {%- else -%}
+        from (select '' as contributor_id) as nobody
+        where false
+    {%- endif %}
+
 )
 
 select
@@ -81,8 +94,10 @@ select
         'plans': "case when pools.purpose = 'live' then plans.plans end",
         'handovers': 'handovers.handovers',
         'newcomers': 'newcomers.newcomers',
+        'unreliable': "case when pools.purpose = 'live' then unreliable.people end",
     }) }} as context
 from pools
 cross join plans
+cross join unreliable
 left join handovers on pools.purpose = handovers.purpose and pools.pool_id = handovers.pool_id
 left join newcomers on pools.purpose = newcomers.purpose and pools.pool_id = newcomers.pool_id

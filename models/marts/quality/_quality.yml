@@ -97,7 +97,8 @@ models:
       - {name: n_uncertain_items, description: Items that need more labels.}
       - {name: extra_labels, description: "A rough count of the labels that would settle them, at most ten each."}
       - {name: extra_hours, description: The hours of work in those labels.}
-      - {name: extra_cost, description: What they would cost.}
+      - {name: extra_cost, description: "What they would cost, with fees."}
+      - {name: n_unchecked_items, description: "Of the uncertain items, those with no confidence, as their job has no overlap and no gold."}
 
   - name: crowdcast__rejected_labels
     description: One row per row of labels or gold that is not used, and per job whose fit failed.

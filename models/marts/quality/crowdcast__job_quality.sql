@@ -34,6 +34,7 @@ items as (
     select
         answers.job_id,
         bool_or(answers.needs_more_labels) as needs_more_labels,
+        count(answers.confidence) = 0 as is_unchecked,
         max(case
             when answers.needs_more_labels
                 then least(10, coalesce(ceil((
@@ -54,6 +55,7 @@ doubts as (
         job_id,
         count(*) as n_items,
         count(case when needs_more_labels then 1 end) as n_uncertain_items,
+        count(case when is_unchecked then 1 end) as n_unchecked_items,
         cast(sum(extra_labels) as bigint) as extra_labels
     from items
     group by job_id
@@ -78,7 +80,7 @@ pace as (
             tasks.job_id,
             avg(cast(coalesce(replacement.should_replace, false) as integer)) as share_to_replace,
             max(pay.seconds_per_task) as seconds_per_task,
-            max(pay.reward_per_task) as reward_per_task,
+            max(pay.cost_per_task) as cost_per_task,
             max(outlook.forecast) as forecast
         from {{ ref('crowdcast__tasks') }} as tasks
         inner join {{ ref('crowdcast__jobs') }} as jobs on tasks.job_id = jobs.job_id
@@ -96,7 +98,7 @@ pace as (
             '' as job_id,
             0e0 as share_to_replace,
             0e0 as seconds_per_task,
-            0e0 as reward_per_task,
+            0e0 as cost_per_task,
             0e0 as forecast
         where false
     {%- endif %}
@@ -117,7 +119,8 @@ select
     coalesce(doubts.n_uncertain_items, 0) as n_uncertain_items,
     coalesce(doubts.extra_labels, 0) as extra_labels,
     coalesce(doubts.extra_labels, 0) * pace.seconds_per_task / 3600 as extra_hours,
-    coalesce(doubts.extra_labels, 0) * pace.reward_per_task as extra_cost
+    coalesce(doubts.extra_labels, 0) * pace.cost_per_task as extra_cost,
+    coalesce(doubts.n_unchecked_items, 0) as n_unchecked_items
 from kinds
 inner join contributors on kinds.job_id = contributors.job_id
 left join doubts on kinds.job_id = doubts.job_id

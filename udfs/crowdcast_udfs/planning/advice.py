@@ -223,7 +223,7 @@ class _Adviser:
         staff, estimates, workforce = self.staff, self.estimates, self.simulation.workforce
         if not staff.is_team[job]:
             return
-        taken = {step.contributor_id for step in (*self.given, *steps)}
+        taken = {step.contributor_id for step in (*self.given, *steps)} | set(staff.pool.unreliable)
         gains, language = estimates.gains(job, end), workforce.jobs.language[job]
         for person in np.argsort(-gains.round(1), kind="stable").tolist():
             name, speaks = workforce.names[person], workforce.people.language[person]

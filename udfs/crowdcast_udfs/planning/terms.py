@@ -57,3 +57,4 @@ class Pool(NamedTuple):
     plans: Sequence[PlanRow] = ()
     handovers: Sequence[Handover] = ()
     newcomers: Sequence[NewcomerDay] = ()
+    unreliable: Sequence[str] = ()  # people whom no advice sends to another job

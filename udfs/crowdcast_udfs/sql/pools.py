@@ -40,7 +40,8 @@ CONTEXT_TYPE = """struct(
         first_day integer, last_day integer, tasks_to_do double, share_left double
     )[],
     handovers struct(from_job_id varchar, to_job_id varchar, helping_share double)[],
-    newcomers struct(is_hire boolean, day_number integer, pace double)[]
+    newcomers struct(is_hire boolean, day_number integer, pace double)[],
+    unreliable varchar[]
 )"""
 
 
@@ -69,6 +70,7 @@ def read_pools(members: pa.Array, context: pa.Array) -> tuple[list[Pool], list[i
             "newcomers": NewcomerDay,
         }.items()
     ]
+    others.append([each or [] for each in lists["unreliable"].to_pylist()])
     pools, window_ids = [], []
     for size, *known in zip(pc.list_value_length(members).to_pylist(), *others, strict=True):
         ordered = sorted(islice(given, size), key=lambda each: each[0].terms.job_id)
