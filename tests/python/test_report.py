@@ -162,6 +162,7 @@ def test_hostile_text_stays_text_private_text_stays_out_and_it_fits_a_phone(
     assert awkward.hostile in shown_jobs(page)
     assert awkward.hostile in card(page, awkward.hostile).locator(".alert").last.inner_text()
     assert page.locator("#rankings td").first.inner_text() == "best"
+    assert "7 of 7" in page.locator("#quality [data-name^=answers]").inner_text()  # two who differ
     assert "1 item cannot be checked" in page.locator("#quality [data-name^=alone]").inner_text()
     assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -25,8 +25,14 @@ def dawid_skene(votes: Votes, iterations: int = 50) -> Verdict:
 
 def annotator_model(votes: Votes) -> Verdict:
     if votes.n_labels > FEW_CLASSES:
-        return many_classes.annotator_model(votes)
-    return conclude(votes, *chances(votes))
+        verdict = many_classes.annotator_model(votes)
+    else:
+        verdict = conclude(votes, *chances(votes))
+    if votes.n_contributors > 2 or (votes.gold >= 0).any():
+        return verdict
+    # Nothing shows which of two people is right, however well one's habits fit the model.
+    backing = votes.by_item(votes.label == verdict.answer[votes.item]) / votes.by_item(1.0)
+    return verdict._replace(confidence=np.minimum(verdict.confidence, backing))
 
 
 def chances(votes: Votes) -> tuple[Floats, Floats]:
