@@ -8,6 +8,10 @@ with hourly as (
         hour_at,
         cast(sum(tasks) over (partition by job_id order by hour_at) - tasks as bigint) as tasks_before
     from {{ ref('core_crowdcast__active_hours') }}
+    where job_id in (
+        select jobs.job_id from {{ ref('crowdcast__jobs') }} as jobs
+        where jobs.status = 'finished' or jobs.target_tasks is not null
+    )
 
 )
 
