@@ -130,10 +130,10 @@ alerts as (
     union all
 
     select
-        job_id,
+        due.job_id,
         'deadline_at_risk' as alert,
         case
-            when deadline_at <= cutoff_at
+            when due.deadline_at <= due.cutoff_at
                 then concat(
                     'The deadline has passed with ', {{ crowdcast.shown('tasks_left') }}, ' tasks left.'
                 )
@@ -144,9 +144,9 @@ alerts as (
             )
         end as finding,
         coalesce(advice.steps, 'Add people, lower the target or move the deadline.') as action
-    from {{ ref('crowdcast__job_completion') }}
-    left join advice on job_id = advice.for_job_id
-    where 100 * deadline_probability < {{ var('crowdcast_alert_deadline_percent') | int }}
+    from {{ ref('crowdcast__job_completion') }} as due
+    left join advice on due.job_id = advice.for_job_id
+    where 100 * due.deadline_probability < {{ var('crowdcast_alert_deadline_percent') | int }}
 
     union all
 
@@ -211,7 +211,7 @@ alerts as (
             'It has cost ', {{ crowdcast.shown('cost_so_far') }},
             case
                 when cost_to_finish is not null
-                    then concat(', and should come to ', {{ crowdcast.shown('cost_so_far + cost_to_finish') }})
+                    then ', and should come to ' || {{ crowdcast.shown('cost_so_far + cost_to_finish') }}
                 else ''
             end,
             ', against a budget of ', {{ crowdcast.shown('budget') }}, coalesce(' ' || currency, ''), '.'
