@@ -9,17 +9,15 @@ from typing import Any, cast
 
 from duckdb import DuckDBPyConnection
 
+from crowdcast.cli import open_jobs
 from crowdcast.formatting import (
     DASH,
     chance,
     counted,
     day,
     finish,
-    finish_range,
     money,
-    number,
     on_time,
-    percent,
 )
 from crowdcast.notebook import open_results
 from crowdcast.sql import Record, literal, one_row, records
@@ -61,20 +59,6 @@ def summarise(marts: Marts) -> str:
         sections = [section(marts) for table, section in _SECTIONS if table in marts.built]
     sections.append(_what_to_query(marts))
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
-
-
-_OPEN_JOBS = f"""
-    with next_days as (
-        select job_id, arg_min(daily_forecasts, starts_on) as next_day from daily_forecasts, build_info
-        where is_working_day and starts_on > as_of::date group by job_id
-    )
-    select *, count(*) over () as n_rows
-    from job_completion
-    left join (select job_id, cost_to_finish, currency, pay_basis, hours_basis from job_costs) using (job_id)
-    left join (select * exclude (cutoff_at) from job_outlook where metric = 'tasks') using (job_id)
-    left join next_days using (job_id)
-    order by {JOB_ORDER} limit {MAX_ROWS_SHOWN}
-"""
 
 
 def _advice(marts: Marts) -> list[str]:
@@ -129,61 +113,14 @@ def _scenarios(marts: Marts) -> list[str]:
 
 
 def _open_jobs(marts: Marts) -> list[str]:
-    rows, now = records(marts.con, _OPEN_JOBS), _as_of(marts)
+    rows, now = records(marts.con, f"{open_jobs.QUERY} limit {MAX_ROWS_SHOWN}"), _as_of(marts)
     if not rows:
         return ["No job is running, so there are no live forecasts. --as-of shows an earlier day."]
     zone = _setting(marts.con, "timezone")
     header = ("job", "done", "tasks to come", f"finish, {zone}", "on time", "cost left")
-    cells = [
-        (
-            job["job_id"],
-            _done(job),
-            _coming(job, now),
-            _finish(job, now),
-            on_time(job["deadline_probability"], job["deadline_at"], now),
-            _cost(job),
-        )
-        for job in rows
-    ]
-    return _table(header, cells) + _more(rows, "job_completion")
-
-
-def _done(job: Record) -> str:
-    if job["status"] == "planned":
-        return "planned"
-    return (
-        str(job["basis"]).replace("_", " ") if job["progress"] is None else percent(job["progress"])
+    return _table(header, [open_jobs.cells(job, now) for job in rows]) + _more(
+        rows, "job_completion"
     )
-
-
-def _coming(job: Record, now: datetime) -> str | None:
-    """Before a weekend or a holiday, the coming hours have little to say."""
-    if job["forecast"] is None:
-        return None
-    if (later := job["next_day"]) and job["forecast"] < later["tasks"] / 2:
-        amounts = later["tasks"], later["tasks_lower"], later["tasks_upper"]
-        when = f"on {day(later['starts_on'], now)}"
-    else:
-        amounts, when = (
-            (job["forecast"], job["lower_bound"], job["upper_bound"]),
-            f"in {job['horizon']} h",
-        )
-    return "{} ({} to {}) {}".format(*map(number, amounts), when)
-
-
-def _finish(job: Record, now: datetime) -> str | None:
-    if job["finish_p50"] is None:
-        return None if job["closing_probability"] is None else "closes first"
-    between = finish_range(job["finish_p10"], job["finish_p90"], now)
-    return finish(job["finish_p50"], now) + (f" ({between})" if between else "")
-
-
-def _cost(job: Record) -> str:
-    is_rough = job["cost_to_finish"] and (job["pay_basis"], job["hours_basis"]) == (
-        "per_hour",
-        "borrowed",
-    )
-    return ("about " if is_rough else "") + money(job["cost_to_finish"], job["currency"])
 
 
 def _alerts(marts: Marts) -> list[str]:

@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """Of many forecasts. Their steps are checked and clipped together, which halves a quick model's time."""
+    """Of many forecasts. Their steps are checked and clipped together, which spares each many numpy calls."""
 
     steps: Floats  # the mean, the typical value and the two bounds, of one forecast after another
     horizons: list[int]
@@ -42,8 +42,10 @@ class _Attempt(NamedTuple):
 
 
 def forecast(model: str, window: Window) -> Outcome:
-    steps, _, fits, fitted_models, statuses = forecast_all([[model]], [window])
-    return Outcome(Forecast(*steps, fits[0]), fitted_models[0], statuses[0])  # type: ignore[call-arg]
+    found = forecast_all([[model]], [window])
+    mean, typical, lower, upper = found.steps
+    result = Forecast(mean, typical, lower, upper, found.fits[0])
+    return Outcome(result, found.fitted_models[0], found.statuses[0])
 
 
 @np.errstate(all="ignore")

@@ -24,10 +24,8 @@ def dawid_skene(votes: Votes, iterations: int = 50) -> Verdict:
 
 
 def annotator_model(votes: Votes) -> Verdict:
-    if votes.n_labels > FEW_CLASSES:
-        verdict = many_classes.annotator_model(votes)
-    else:
-        verdict = conclude(votes, *chances(votes))
+    has_many = votes.n_labels > FEW_CLASSES
+    verdict = many_classes.annotator_model(votes) if has_many else conclude(votes, *chances(votes))
     if votes.n_contributors > 2 or (votes.gold >= 0).any():
         return verdict
     # Nothing shows which of two people is right, however well one's habits fit the model.
