@@ -64,9 +64,9 @@ def main() -> None:
         (n_jobs,) = con.execute("select count(*) from repeated").fetchall()[0]
         runs = []
         for _ in range(4):  # the first loads the kernels
-            wall, cpu = time.perf_counter(), time.process_time()
+            wall, cpu = time.perf_counter(), harness.cpu_seconds()
             con.execute(LIVE).fetchall()
-            runs.append((time.perf_counter() - wall, time.process_time() - cpu))
+            runs.append((time.perf_counter() - wall, harness.cpu_seconds() - cpu))
         wall, cpu = min(runs)
         print(
             f"{kind}: {1e3 * cpu / n_jobs:.2f} ms of CPU a job, {1e3 * wall / n_jobs:.2f} ms on the clock"

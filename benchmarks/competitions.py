@@ -1,6 +1,5 @@
 """The any-table `auto` on forecasting competitions: its error, and its CPU time against statsforecast."""
 
-import time
 from pathlib import Path
 
 import duckdb
@@ -51,14 +50,14 @@ def main() -> None:
         (horizon,) = one_row(
             con, "select count(*) from rows where is_test group by series_id limit 1"
         )
-        start = time.process_time()
+        start = harness.cpu_seconds()
         con.execute(f"""
             create or replace table issued as from crowdcast_forecast_table(
                 'past', 'period', 'y', group_by := ['series_id'], grain := '{grain}', horizon := {horizon},
                 fill := 'interpolate'
             )
         """)
-        seconds = time.process_time() - start
+        seconds = harness.cpu_seconds() - start
         mase, coverage = one_row(con, SCORES.format(lag=lag))
         print(
             f"{path.stem}: MASE {mase:.3f}, coverage {coverage:.2f}, {seconds:.2f} s of CPU",

@@ -81,6 +81,13 @@ def measure(
     return Usage(seconds, max(peak / 1e9, usage.ru_maxrss / 1e6), usage.ru_utime + usage.ru_stime)
 
 
+def cpu_seconds() -> float:
+    """So far, with those of the workers that large batches go to."""
+    return time.process_time() + sum(
+        sum(each.cpu_times()[:2]) for each in psutil.Process().children()
+    )
+
+
 def time_one_model() -> float:
     """What dbt itself costs: a cold build of a project that has one model."""
     with tempfile.TemporaryDirectory() as scratch:

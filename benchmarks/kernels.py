@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-import time
 import warnings
 from pathlib import Path
 
@@ -47,9 +46,9 @@ def our_cpu_seconds(con: duckdb.DuckDBPyConnection, series: list[Floats], model:
         f"create or replace table result as select crowdcast_forecast(y, '{model}', 24, 24) from"
     )
     con.execute(f"{query} (from timed limit 1)")
-    start = time.process_time()
+    start = harness.cpu_seconds()
     con.execute(f"{query} timed")
-    return (time.process_time() - start) / REPEATS
+    return (harness.cpu_seconds() - start) / REPEATS
 
 
 def is_as_good(con: duckdb.DuckDBPyConnection, y: Floats, model: str) -> bool:

@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -159,3 +161,18 @@ def test_models_fitted_together_give_what_each_does_alone(functions):
         for name in ("sarima", "sarimax")
     ]
     assert together[1]["run"]["fit"]["loglik"] >= together[0]["run"]["fit"]["loglik"]
+
+
+def test_workers_end_with_a_program_that_is_killed():
+    script = """
+import os, signal
+from crowdcast_udfs.workers import _workers
+_workers().submit(os.getpid).result()
+_workers().submit(signal.pause)
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+    # The output ends only when every process that holds it has.
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, timeout=30, check=False
+    )
+    assert done.returncode == -9

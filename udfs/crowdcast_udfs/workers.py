@@ -1,6 +1,8 @@
 """Share a large batch among processes. Threads cannot help rows that spend half their time in Python."""
 
+import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from functools import cache, wraps
@@ -58,12 +60,25 @@ def _workers() -> Executor:
     """Unlike the standard library's, these do not run the user's script again as they start."""
     from loky import ProcessPoolExecutor
 
-    return cast(
-        Executor,
-        ProcessPoolExecutor(
-            min(cores(), MOST_WORKERS), timeout=IDLE_SECONDS, env=_ONE_CORE | _KEEP_MEMORY
-        ),
+    workers = ProcessPoolExecutor(
+        min(cores(), MOST_WORKERS),
+        timeout=IDLE_SECONDS,
+        env=_ONE_CORE | _KEEP_MEMORY,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
     )
+    return cast(Executor, workers)
+
+
+def _end_with(parent: int) -> None:
+    """A worker would otherwise outlive a build that was killed, waiting to hand its result over."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _run(name: str, columns: list[pa.Array]) -> pa.Array:
