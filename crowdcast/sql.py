@@ -30,3 +30,7 @@ def records(con: DuckDBPyConnection, query: str) -> list[Record]:
     rows = con.execute(query).fetchall()
     names = [column[0] for column in con.description or []]
     return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def table_names(con: DuckDBPyConnection) -> set[str]:
+    return {name for (name,) in con.execute("show tables").fetchall()}

@@ -20,7 +20,7 @@ from crowdcast.formatting import (
     on_time,
 )
 from crowdcast.notebook import open_results
-from crowdcast.sql import Record, literal, one_row, records
+from crowdcast.sql import Record, literal, one_row, records, table_names
 from crowdcast.urgency import ADVICE, JOB_ORDER
 
 MAX_ROWS_SHOWN, MAX_ADVICE_SHOWN = 20, 8
@@ -48,7 +48,7 @@ class Marts:
 
 def open_marts(db: Path) -> Marts:
     con = open_results(db)
-    built = {name for (name,) in con.execute("show tables").fetchall()}
+    built = table_names(con)
     example = f"crowdcast.connect({str(db)!r}).sql('from {{}}')"
     return Marts(con, lambda query: con.execute(query).fetchall(), built, example)
 

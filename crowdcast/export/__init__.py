@@ -7,10 +7,9 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from crowdcast.errors import CrowdcastError
-from crowdcast.export.text import write_csv
 from crowdcast.notebook import open_marts
 from crowdcast.publishing.access import private_folder, put_in_place
-from crowdcast.sql import literal, one_row
+from crowdcast.sql import literal, one_row, table_names
 
 FORMATS = ("xlsx", "csv", "parquet")
 # Each with the order of its rows.
@@ -86,7 +85,7 @@ def _destination(db: Path, out: Path | None, form: str | None) -> tuple[Path, st
 
 def _chosen(con: DuckDBPyConnection, asked: Sequence[str]) -> list[str]:
     """Unless it is asked for, an empty table is left out."""
-    built = {name for (name,) in con.execute("show tables").fetchall()}
+    built = table_names(con)
     if missing := [name for name in asked if name not in built]:
         raise CrowdcastError(f"The results have no {missing[0]}. Build them with its input first.")
     found = list(dict.fromkeys(asked)) or [
@@ -115,6 +114,8 @@ def _write(
 
         write_workbook(con, queries, next(iter(drafts.values())))
         return
+    from crowdcast.export.text import write_csv  # every command imports this module for its flags
+
     for name, query in queries.items():
         if form == "parquet":
             con.execute(f"copy ({query}) to {literal(drafts[name])} (format parquet)")

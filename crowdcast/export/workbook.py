@@ -49,11 +49,12 @@ def _write_about(con: DuckDBPyConnection, book: Workbook, tables: list[str]) -> 
     sheet.set_column(0, 1, 26)
     sheet.write_string(0, 0, f"As of {moment(as_of)}. All times are in {zone}.", bold)
     sheet.write_row(2, 0, ("sheet", "column", "meaning"), bold)
+    names = f"[{', '.join(map(literal, tables))}]"
     meanings = con.execute(f"""
         select table_name, column_name, comment from duckdb_columns()
-        where list_contains([{", ".join(map(literal, tables))}], table_name) and comment is not null
+        where list_contains({names}, table_name) and comment is not null
             and list_contains(current_schemas(false), schema_name)
-        order by list_position([{", ".join(map(literal, tables))}], table_name), column_index
+        order by list_position({names}, table_name), column_index
     """).fetchall()
     for number, row in enumerate(meanings, start=3):
         sheet.write_row(number, 0, row)

@@ -12,7 +12,7 @@ from duckdb.func import ARROW, SPECIAL
 from crowdcast.errors import CrowdcastError
 from crowdcast.notebook.table_macros import table_macros
 from crowdcast.publishing.locking import attach_results, database_name
-from crowdcast.sql import identifier, literal, one_row
+from crowdcast.sql import identifier, literal, one_row, table_names
 
 
 def connect(
@@ -52,7 +52,7 @@ def open_results(
 def open_marts(path: Path, schema: str | None = None) -> duckdb.DuckDBPyConnection:
     """For what is shown to people, with times in the build's zone."""
     con = open_results(path.expanduser(), schema)
-    if ("build_info",) not in con.execute("show tables").fetchall():
+    if "build_info" not in table_names(con):
         raise CrowdcastError(f"{path} has none of crowdcast's tables. Build them first.")
     (zone,) = one_row(con, "select vars ->> 'timezone' from build_info")
     con.execute(f"set timezone = {literal(zone)}")

@@ -8,7 +8,7 @@ from crowdcast.report import earlier_releases
 from crowdcast.report.jobs import jobs_and_charts
 from crowdcast.report.quality import quality_by_job
 from crowdcast.report.sections import SECTIONS
-from crowdcast.sql import records
+from crowdcast.sql import records, table_names
 
 _BUILD = """
     select *, vars ->> 'timezone' as zone, vars ->> 'horizon' as horizon, vars ->> 'level' as level from build_info
@@ -16,7 +16,7 @@ _BUILD = """
 
 
 def gather(con: DuckDBPyConnection) -> dict[str, Any]:
-    built = {name for (name,) in con.execute("show tables").fetchall()}
+    built = table_names(con)
     earlier_releases.fill_in(con, built)
     (build,) = records(con, _BUILD)
     jobs, charts = jobs_and_charts(con) if "jobs" in built else ([], [])
