@@ -2,6 +2,8 @@ models:
   - name: crowdcast__job_forecasts
     description: One row per running job, metric, model and hour ahead.
     data_tests:
+      - crowdcast.crowdcast_key:
+          arguments: {columns: [job_id, metric, model, horizon]}
       - &sane_forecasts
         crowdcast.crowdcast_always:
           arguments:
